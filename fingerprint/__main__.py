@@ -1,0 +1,22 @@
+"""The `fingerprint` command."""
+
+import sys
+
+
+def main() -> None:
+    # A hook must not pay for the CLI's imports, nor meet its exit code 2, which blocks a prompt.
+    if sys.argv[1:2] == ["hook"] and "--help" not in sys.argv:
+        from fingerprint.hooks import main as hook
+
+        del sys.argv[1]
+        hook()
+        return
+    try:
+        from fingerprint.cli.app import run
+    except KeyboardInterrupt:
+        sys.exit(130)
+    sys.exit(run())
+
+
+if __name__ == "__main__":
+    main()

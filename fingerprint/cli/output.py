@@ -1,0 +1,62 @@
+"""The terminal: text goes out as text, and nothing is asked where nobody can answer."""
+
+import json
+import re
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+from rich.console import Console
+
+from fingerprint.errors import UserError
+
+console = Console(markup=False, emoji=False, highlight=False)
+error_console = Console(markup=False, emoji=False, highlight=False, stderr=True)
+
+# Where `-C` points. Paths given as arguments stay relative to the real working directory.
+project_folder = Path()
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Text that cannot move the cursor, retitle the window or reorder itself."""
+    return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def say(text: str = "", style: str = "") -> None:
+    # Wrapping is for eyes; a pipe gets whole lines.
+    console.print(printable(text), style=style, soft_wrap=not console.is_terminal)
+
+
+def warn(text: str) -> None:
+    error_console.print(printable(text), style="yellow", soft_wrap=not error_console.is_terminal)
+
+
+def complain(text: str) -> None:
+    error_console.print(printable(text), style="red", soft_wrap=True)
+
+
+def emit_json(value: Mapping[str, object]) -> None:
+    print(json.dumps(value, indent=2, ensure_ascii=False))
+
+
+def short_path(path: Path) -> str:
+    """A path as the user would type it."""
+    for base, prefix in ((project_folder.resolve(), ""), (Path.home(), "~/")):
+        if path != base and path.is_relative_to(base):
+            return prefix + path.relative_to(base).as_posix()
+    return str(path)
+
+
+def interactive() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def confirm(question: str, *, default: bool = True, flag: str = "--yes") -> bool:
+    """Ask for a yes or no. Without a terminal, name the flag that answers it."""
+    if not interactive():
+        raise UserError(f"No terminal to ask in: {question}", fix=f"Pass {flag} to go ahead.")
+    import questionary
+
+    return bool(questionary.confirm(question, default=default, auto_enter=False).unsafe_ask())

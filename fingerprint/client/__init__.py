@@ -1,0 +1,1 @@
+"""Running Claude Code itself: for verification, and for work that needs a model."""

@@ -1,0 +1,79 @@
+"""Finding and starting the user's `claude`."""
+
+import json
+import os
+import shutil
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from fingerprint.errors import UserError
+
+# Hooks that see this variable record nothing: the session is the tool's, not the user's.
+PROBE = {"FINGERPRINT_PROBE": "1"}
+
+# Loads none of the folder's hooks, settings, servers or instructions, and saves no transcript.
+ISOLATED = (
+    *("--setting-sources", "user", "--safe-mode", "--strict-mcp-config"),
+    *("--permission-mode", "dontAsk", "--no-session-persistence"),
+)
+
+
+def find(path: Path | None = None) -> str | None:
+    """The client named by `--claude`, or else the one on PATH."""
+    found = shutil.which(path or "claude")
+    if path and not found:
+        raise UserError("not a program.", fix="Give --claude the path of Claude Code.", file=path)
+    return os.path.abspath(found) if found else None
+
+
+def run(
+    claude: str,
+    args: Sequence[str],
+    prompt: str,
+    *,
+    cwd: Path,
+    env: Mapping[str, str],
+    timeout: float,
+) -> subprocess.CompletedProcess[str]:
+    """One unattended turn."""
+    try:
+        return subprocess.run(
+            [claude, "-p", *args],
+            input=prompt,
+            cwd=cwd,
+            env={**env, **PROBE},
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=timeout,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        raise UserError(
+            f"Claude Code did not finish within {timeout:.0f} seconds.",
+            fix="Check that `claude -p hello` works in this folder.",
+        ) from None
+
+
+def ask(
+    claude: str, args: Sequence[str], prompt: str, *, cwd: Path, timeout: float = 300
+) -> dict[str, Any]:
+    """Put a prompt to the real model, on the user's account. Returns the client's result object."""
+    done = run(
+        claude, [*args, "--output-format", "json"], prompt, cwd=cwd, env=os.environ, timeout=timeout
+    )
+    try:
+        result = json.loads(done.stdout)
+    except ValueError:
+        result = None
+    if isinstance(result, list) and result:  # the user's `verbose` setting lists every message
+        result = result[-1]
+    if not isinstance(result, dict) or result.get("is_error"):
+        said = result.get("result") if isinstance(result, dict) else done.stderr or done.stdout
+        raise UserError(
+            f"Claude Code gave no answer: {str(said).strip()[:300] or 'it printed nothing'}",
+            fix="Check that `claude -p hello` works and that you are logged in.",
+        )
+    return result

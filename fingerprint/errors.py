@@ -1,0 +1,21 @@
+"""The one exception that is meant for users."""
+
+
+class UserError(Exception):
+    """Something the user can put right. The CLI prints it without a traceback and exits 2."""
+
+    def __init__(
+        self, problem: str, *, fix: str = "", file: object = None, line: int | None = None
+    ) -> None:
+        super().__init__(problem)
+        self.problem = problem
+        self.fix = fix
+        self.file = file
+        self.line = line
+
+    def __str__(self) -> str:
+        place = "" if self.file is None else f"{self.file}"
+        if self.line is not None:
+            place += f", line {self.line}"
+        message = f"{place}: {self.problem}" if place else self.problem
+        return f"{message}\n{self.fix}" if self.fix else message

@@ -1,0 +1,150 @@
+"""Reading and replacing files that people care about."""
+
+import contextlib
+import os
+import shutil
+import signal
+import stat
+import threading
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from fingerprint.errors import UserError
+
+MAX_BYTES = 5_000_000
+BOM = "\ufeff"
+
+
+def read_exact(path: Path, limit: int = MAX_BYTES) -> str:
+    """The file's text with its line endings and byte-order mark, so it can be written back."""
+    with path.open("rb") as stream:
+        data = stream.read(limit + 1)
+    if len(data) > limit:
+        raise UserError(f"larger than the limit of {limit:,} bytes.", file=path)
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        raise UserError(
+            "not UTF-8 text.",
+            fix="Save it as UTF-8 and run the command again.",
+            file=path,
+            line=data.count(b"\n", 0, error.start) + 1,
+        ) from None
+
+
+def read_text(path: Path, limit: int = MAX_BYTES) -> str:
+    """The file's text as a parser wants it."""
+    return plain(read_exact(path, limit))
+
+
+def read_if_present(path: Path) -> str | None:
+    return read_exact(path) if path.exists() else None
+
+
+def plain(text: str) -> str:
+    """Text without a byte-order mark, and with Unix line endings."""
+    return text.removeprefix(BOM).replace("\r\n", "\n")
+
+
+def newline_of(text: str) -> str:
+    """The line ending that most of the text uses."""
+    return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
+
+
+def write_text(path: Path, text: str) -> None:
+    write_all({path: text})
+
+
+def write_all(changes: Mapping[Path, str | None]) -> None:
+    """Replace each file, or delete it for None. If one cannot be written, none is touched.
+
+    New contents are staged beside their targets first, and then renamed in the order given.
+    Text that starts with `#!` is made executable.
+    """
+    staged: dict[Path, Path | None] = {}
+    made: list[Path] = []
+    try:
+        for path, text in changes.items():
+            # CLAUDE.md is often a symlink, and renaming over it would cut the link.
+            target = path.resolve()
+            staged[target] = None
+            _require_writable(target)
+            if text is not None:
+                _make_folders(target.parent, made)
+                staged[target] = draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+                _stage(draft, target, text)
+    except BaseException as error:
+        _discard(staged, made)
+        if isinstance(error, OSError):
+            raise UserError(
+                f"cannot be written ({error.strerror}).",
+                fix="No files were changed. Check its permissions and the free space.",
+                file=target,
+            ) from None
+        raise
+    with _interrupts_deferred():
+        for target, ready in staged.items():
+            if ready is None:
+                target.unlink(missing_ok=True)
+            else:
+                ready.replace(target)
+
+
+def remove_empty_parents(path: Path, top: Path) -> None:
+    """Remove the folders above a deleted file, up to but not including `top`, while empty."""
+    with contextlib.suppress(OSError):
+        for folder in path.parents:
+            if folder == top or not folder.is_relative_to(top):
+                return
+            folder.rmdir()
+
+
+def _require_writable(target: Path) -> None:
+    # A rename would succeed on a read-only file, against its owner's wish.
+    for place in (target, next(folder for folder in target.parents if folder.exists())):
+        if place.exists() and not (
+            os.access(place, os.W_OK) and place.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP)
+        ):
+            raise PermissionError(0, "read-only" if place == target else "its folder is read-only")
+
+
+def _make_folders(folder: Path, made: list[Path]) -> None:
+    if not folder.exists():
+        _make_folders(folder.parent, made)
+        folder.mkdir(exist_ok=True)
+        made.append(folder)
+
+
+def _stage(draft: Path, target: Path, text: str) -> None:
+    with draft.open("wb") as stream:
+        stream.write(text.encode())
+        stream.flush()
+        os.fsync(stream.fileno())
+    if target.exists():
+        shutil.copymode(target, draft)
+    elif text.startswith("#!"):
+        draft.chmod(0o755)
+
+
+def _discard(staged: Mapping[Path, Path | None], made: list[Path]) -> None:
+    for draft in filter(None, staged.values()):
+        with contextlib.suppress(OSError):
+            draft.unlink()
+    for folder in reversed(made):
+        with contextlib.suppress(OSError):
+            folder.rmdir()
+
+
+@contextlib.contextmanager
+def _interrupts_deferred() -> Iterator[None]:
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    interrupts = []
+    previous = signal.signal(signal.SIGINT, lambda number, _: interrupts.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    if interrupts:
+        raise KeyboardInterrupt
