@@ -1,0 +1,1 @@
+"""Keyword search over memories: a tokeniser, an index writer and the ranking."""
