@@ -1,0 +1,1 @@
+"""Memory files, their index, their ranking and their life."""

@@ -1,0 +1,109 @@
+"""One memory, as its file says it."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from fingerprint import files
+from fingerprint.memory import frontmatter
+
+MAX_BYTES = 1_000_000
+TYPES = ("user", "feedback", "project", "reference")
+OPEN_DECISION = "open-decision"
+
+_STANDING_TAGS = {"invariant", "preference"}
+_RETIRED = {"archived", "resolved", "superseded"}
+_LINK = re.compile(r"\[\[([^\[\]|#\n]{1,200})(?:[|#][^\[\]\n]{0,200})?\]\]")
+_CODE = re.compile(r"```.*?```|`[^`\n]*`", re.DOTALL)
+_HOW = re.compile(
+    r"^\W{0,4}how to apply\W{0,4}?[:：]\**\s*(.+?)(?=\n\s*\n(?![-*\d])|\n\*\*[^*\n]+:\*\*|\Z)",
+    re.IGNORECASE | re.MULTILINE | re.DOTALL,
+)
+
+
+@dataclass(frozen=True)
+class Memory:
+    path: Path
+    name: str
+    description: str
+    type: str
+    body: str
+    tags: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
+    errors: tuple[str, ...] = ()
+    commands: tuple[str, ...] = ()
+    pinned: bool = False
+    guard: bool = False
+    priority: int = 0
+    retired: bool = False  # marked resolved or superseded in the file itself
+    supersedes: str = ""
+    flaw: str = ""  # something odd that did not stop it being read
+
+    @property
+    def is_open_decision(self) -> bool:
+        return OPEN_DECISION in self.tags
+
+    @property
+    def is_standing(self) -> bool:
+        """A fact about the user, a preference or an invariant: disclosed in every session."""
+        return self.type == "user" or not _STANDING_TAGS.isdisjoint(self.tags)
+
+    @property
+    def links(self) -> list[str]:
+        return [target.strip() for target in _LINK.findall(_CODE.sub("", self.body))]
+
+    @property
+    def how_to_apply(self) -> str:
+        match = _HOW.search(self.body)
+        return " ".join(match[1].split()) if match else ""
+
+    @property
+    def text(self) -> str:
+        """The description and the body, saying nothing twice."""
+        said = self.description.rstrip("….") in " ".join(self.body.split())
+        return self.body if said else f"{self.description}\n{self.body}".strip()
+
+
+def read(path: Path) -> Memory:
+    return parse(path, files.read_text(path, MAX_BYTES))
+
+
+def parse(path: Path, text: str) -> Memory:
+    front = frontmatter.parse(text)
+    prefix = re.split(r"[_-]", path.stem.lower())[0]
+    priority = front.word("priority")
+    return Memory(
+        path=path,
+        name=front.text("name") or path.stem,
+        description=front.text("description") or summarise(front.body) or path.stem,
+        type=front.word("type") or (prefix if prefix in TYPES else "project"),
+        body=front.body,
+        tags=tuple(tag.lower() for tag in front.items("tags")),
+        keywords=tuple(front.items("keywords")),
+        paths=tuple(front.items("paths")),
+        errors=tuple(front.items("errors")),
+        commands=tuple(front.items("commands")),
+        pinned=front.flag("pinned"),
+        guard=front.flag("guard"),
+        priority=int(priority) if re.fullmatch(r"[0-9]{1,9}", priority) else 0,
+        retired=front.word("status") in _RETIRED or bool(front.text("superseded_by")),
+        supersedes=front.text("supersedes"),
+        flaw=_flaw(text, front),
+    )
+
+
+def summarise(text: str, limit: int = 200) -> str:
+    """The first paragraph or heading on one line, cut at a sentence or a word if it is long."""
+    opening = re.split(r"\n\s*\n|\n(?=[-*#])", text.strip(), maxsplit=1)[0]
+    line = " ".join(re.sub(r"^#+\s+", "", opening).split())
+    if len(line) <= limit:
+        return line
+    sentences = re.match(r".{20,}(?:[.!?](?= )|[。！？])", line[:limit])
+    return sentences[0] if sentences else line[:limit].rsplit(" ", 1)[0] + "…"
+
+
+def _flaw(text: str, front: frontmatter.Frontmatter) -> str:
+    if front.unclosed:
+        return "its frontmatter has no closing ---"
+    return "it is empty" if not text.strip() else ""

@@ -1,0 +1,31 @@
+"""The strategies on offer, one TOML file each in `strategies/`."""
+
+import functools
+from typing import Literal
+
+from fingerprint import tomlfile
+from fingerprint.resources import bundled
+
+Injection = Literal["claude-md", "hook", "agent-scoped"]
+INJECTIONS: tuple[Injection, ...] = ("claude-md", "hook", "agent-scoped")
+
+
+class Strategy(tomlfile.Table):
+    name: str
+    summary: str
+    covers: tuple[str, ...]  # frictions and other needs
+    enables: tuple[str, ...]  # the behaviours that the wiring and the hook switch on
+    complexity: int
+    works_with: tuple[Injection, ...]  # any one will do; the first is preferred
+    signals: tuple[str, ...]  # audit findings that, together, show it in another tool
+    fallback: bool = False  # a weaker stand-in, used only for what nothing else can cover
+
+
+@functools.cache
+def load() -> tuple[Strategy, ...]:
+    found = (tomlfile.load(path, Strategy) for path in bundled("strategies").glob("*.toml"))
+    return tuple(sorted(found, key=lambda strategy: (strategy.complexity, strategy.name)))
+
+
+def named(names: tuple[str, ...]) -> list[Strategy]:
+    return [strategy for strategy in load() if strategy.name in names]
