@@ -1,0 +1,1 @@
+"""Judging what is worth saving, and what must not be saved."""

@@ -1,0 +1,212 @@
+"""Masking credentials in text before it is written anywhere.
+
+Every pattern either starts at a word's edge or is bounded, so a long paste costs linear time.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+MASK = "[REDACTED]"
+
+
+@dataclass(frozen=True)
+class Redacted:
+    text: str
+    kinds: tuple[str, ...]
+    """What was masked, in order of appearance: names such as "GitHub token", never values."""
+
+
+class _Span(NamedTuple):
+    start: int
+    end: int
+    kind: str
+
+
+_SHAPES = {
+    "GitHub token": r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{22,}",
+    "GitLab token": r"gl(?:pat|rt|dt|ptt)-[\w-]{20,}(?:\.\w+)*",
+    "Anthropic key": r"sk-ant-[\w-]{20,}",
+    "OpenAI key": r"sk-(?:proj|svcacct|admin|or-v1)-[\w-]{20,}|sk-[A-Za-z0-9]{20,}",
+    "AWS access key": r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b",
+    "Google key": r"AIza[\w-]{30,}|ya29\.[\w.-]{20,}[\w-]|GOCSPX-[\w-]{20,}",
+    "Slack token": r"(?:xox[abeprs]|xapp)-[A-Za-z0-9-]{10,}",
+    "Stripe key": r"[sr]k_(?:live|test)_[A-Za-z0-9]{16,}|whsec_[A-Za-z0-9+/=]{20,}",
+    "npm token": r"npm_[A-Za-z0-9]{30,}",
+    "PyPI token": r"pypi-AgE[\w-]{20,}",
+    "Hugging Face token": r"hf_[A-Za-z0-9]{30,}",
+    "SendGrid key": r"SG\.[\w-]{16,}\.[\w-]{16,}",
+    "Docker token": r"dckr_[po]at_[\w-]{20,}",
+    "DigitalOcean token": r"do[opr]_v1_[a-f0-9]{40,}",
+    "Shopify token": r"shp(?:at|ca|pa|ss)_[a-fA-F0-9]{32,}",
+    "Linear key": r"lin_api_[A-Za-z0-9]{30,}",
+    "Groq key": r"gsk_[A-Za-z0-9]{40,}",
+    "Vault token": r"hv[sb]\.[\w-]{24,}",
+    "age key": r"AGE-SECRET-KEY-1[A-Z0-9]{50,}",
+    "JWT": r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}",
+    "webhook URL": r"hooks\.slack\.com/services/[\w/]{20,}"
+    r"|discord(?:app)?\.com/api/webhooks/\d+/[\w-]{20,}",
+}
+# ASCII, so that a key set directly against Chinese or Japanese text still starts a word.
+_KNOWN = re.compile(
+    r"(?:(?<![A-Za-z0-9_-])|(?<=\\n))(?:" + "|".join(f"({s})" for s in _SHAPES.values()) + ")",
+    re.ASCII,
+)
+_PRIVATE_KEY = re.compile(
+    r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+    r"(?:(?:\s|\\[nr])*+(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,100})*+"
+    r"(?:[\s>]|\\[nr])*+[A-Za-z0-9+/=]{16,}"
+    r"(?:(?:[A-Za-z0-9+/=\s>]|\\[nr])*+-----END [A-Z0-9 ]{0,40}-----"
+    # A paste that was cut short has no last line.
+    r"|(?:(?:\s|\\[nr])++[A-Za-z0-9+/=]{16,})*+)"
+)
+_URL_PASSWORD = re.compile(r"://[^\s/:@]{0,100}:([^\s/]{1,200})@(?=[\w\[$<{])")
+_USER_OPTION = re.compile(r"\bcurl\b[^\n]{0,200}? (?:-u|--user)[ =]['\"]?[^\s:]{1,100}:([^\s'\"]+)")
+_HEADER = re.compile(
+    r"(?:\bbearer|\bauthorization[\"']?:\s{0,3}[\"']?(?:basic|token)) {1,3}([\w.~+/-]{8,}=*)",
+    re.ASCII | re.IGNORECASE,
+)
+_LABEL = re.compile(
+    r"(?:(?P<password>pass(?:word|wd|wort|phrase)|(?<![a-z])pwd|(?<=_)pass|contraseña"
+    r"|mot de passe|пароль|密码|密碼|パスワード|비밀번호)"
+    r"|secret(?:[_-]?key[_-]?base)?|token|credentials?|key|(?<![a-z])auth|密钥|令牌|トークン)"
+    r"(?![a-z])[\"'`*\]]{0,3}"
+    r"(?:(?: (?:for|of|to|on|in)(?: [\w.-]{1,30}){1,3}?)?"
+    r"(?:(?P<assigned> {0,3}(?:=>|:=|[:=：]))[* ]{0,4}| (?:is|was)(?: now)?:? | ?[是为は] ?)| )"
+    # The value is only looked at, since it may itself hold the next label.
+    r"(?=(?P<quote>[\"'`])(?P<quoted>[^\n\"'`]{4,200})(?P=quote)|[\"'`]?(?P<bare>[!-~]{4,200}))",
+    re.IGNORECASE,
+)
+_VALUE_END = re.compile(r"[\"'`]|[&;,](?=\w+=)|\[REDACTED\]|$")
+_REST_OF_VALUE = re.compile(r"[\w+/=.-]*", re.ASCII)
+_REFERENCE = re.compile(
+    r"""
+      \$[A-Za-z_]+[A-Z_0-9]*(?:/.*)? | \$[{(].* | %\w+% | %\(?\w*\)?s | [<{\[].*   # a placeholder
+    | (?:~|\.{1,2}|[A-Z]:)[/\\].* | /[a-z._-]+/.* | \w+://.*                       # a place
+    | [\w./-]+\.[a-z]{2,5}(?::\d+)? | [A-Za-z_][\w.:]*[a-z_]{3}[(\[].*             # a file, a call
+    | .*(?:\.\.\.|…|\*\*\*|xxxx|XXXX).*                                            # already masked
+    """,
+    re.VERBOSE,
+)
+_STAND_INS = {"pass", "password", "passwd", "pwd", "pw", "secret", "token", "pat", "x-oauth-basic"}
+_HASH_OR_UUID = re.compile(r"[0-9a-f]{7,64}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
+_SECRET_KEY = re.compile(
+    r"(?:api|access|secret|private|auth|signing|encryption|master|account|licen[sc]e|app|admin"
+    r"|service|role|client|subscription)[ _-]?$",
+    re.IGNORECASE,
+)
+_PIECES = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+
+
+def redact(text: str, literals: Iterable[str] = ()) -> Redacted:
+    """The text with each credential, and each of the user's own literals, replaced by MASK."""
+    own = [literal.strip() for literal in literals if literal.strip()]
+    spans = [*_known(text), *_in_context(text), *_labelled(text), *_literals(text, own)]
+    parts: list[str] = []
+    kinds: list[str] = []
+    position = 0
+    # The sort is stable, so where two spans start together the more specific name wins.
+    for span in sorted(spans, key=lambda span: span.start):
+        if span.start >= position:
+            parts += [text[position : span.start], MASK]
+            kinds.append(span.kind)
+        position = max(position, span.end)
+    return Redacted("".join(parts) + text[position:], tuple(dict.fromkeys(kinds)))
+
+
+def _known(text: str) -> Iterator[_Span]:
+    names = list(_SHAPES)
+    for match in _KNOWN.finditer(text):
+        yield _Span(*match.span(), names[(match.lastindex or 1) - 1])
+    for match in _PRIVATE_KEY.finditer(text):
+        yield _Span(*match.span(), "private key")
+
+
+def _in_context(text: str) -> Iterator[_Span]:
+    for pattern, kind in ((_URL_PASSWORD, "password in a URL"), (_USER_OPTION, "password")):
+        for match in pattern.finditer(text):
+            if not _is_stand_in(match[1]):
+                yield _Span(*match.span(1), kind)
+    for match in _HEADER.finditer(text):
+        value = match[1].rstrip(".")
+        if _is_random(value) or value.endswith("="):
+            yield _Span(match.start(1), match.start(1) + len(value), "authorization header")
+
+
+def _labelled(text: str) -> Iterator[_Span]:
+    position = 0
+    while match := _LABEL.search(text, position):
+        position = match.end()
+        start, end = _value_span(match)
+        value = text[start:end]
+        if _is_stand_in(value):
+            continue
+        if match["password"]:
+            if _is_password(value, assigned=bool(match["assigned"]), quoted=bool(match["quote"])):
+                yield _Span(start, position := end, "password")
+        elif len(value) >= 16 and _is_random(value) and not _is_identifier(value, match):
+            rest = _REST_OF_VALUE.match(text, end) if len(value) == 200 else None
+            yield _Span(start, position := rest.end() if rest else end, "labelled secret")
+
+
+def _value_span(label: re.Match[str]) -> tuple[int, int]:
+    if label["quote"]:
+        return label.span("quoted")
+    value = _VALUE_END.split(label["bare"], maxsplit=1)[0].rstrip(".,;:)")
+    return label.start("bare"), label.start("bare") + len(value)
+
+
+def _literals(text: str, literals: list[str]) -> Iterator[_Span]:
+    for literal in literals:
+        # A literal such as "act" must not be found inside a mask, or masks would nest.
+        pattern = f"({re.escape(literal)})|{re.escape(MASK)}"
+        for match in re.finditer(pattern, text, re.IGNORECASE):
+            if match[1] and match[1] not in MASK:
+                yield _Span(*match.span(), "listed literal")
+
+
+def _is_stand_in(value: str) -> bool:
+    return not value or value.lower() in _STAND_INS or bool(_REFERENCE.fullmatch(value))
+
+
+def _is_identifier(value: str, label: re.Match[str]) -> bool:
+    """Hashes and UUIDs name things ("cache key 3f2a..."), unless the label insists otherwise."""
+    if not _HASH_OR_UUID.fullmatch(value):
+        return False
+    if label[0].lower().startswith("key"):
+        return not _SECRET_KEY.search(label.string[max(0, label.start() - 14) : label.start()])
+    return False
+
+
+def _is_password(value: str, *, assigned: bool, quoted: bool) -> bool:
+    """People choose weak passwords, so a digit or a symbol is enough where the label is clear."""
+    if re.fullmatch(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+", value) or len(value) < 6:
+        return False
+    if assigned and quoted:
+        return True
+    if re.fullmatch(r"(?i)(?:sha|argon|pbkdf|base|aes|utf|1pass)[\w-]*|\d+[a-z+-]+", value):
+        return False
+    unusual = re.search(r"\d|[!@#$%^&]\w", value) and re.search(r"[A-Za-z]", value)
+    return " " not in value and bool(unusual or _is_random(value) or (assigned and value.isdigit()))
+
+
+def _is_random(value: str) -> bool:
+    """Many different characters, which do not spell words as an identifier's do."""
+    if " " in value or len(value) < 12:
+        return False
+    entropy = -sum(n / len(value) * math.log2(n / len(value)) for n in Counter(value).values())
+    pieces = _PIECES.findall(value)
+    spelled = sum(len(piece) for piece in pieces if _is_word(piece))
+    return (
+        entropy >= 2.8
+        and spelled < 0.6 * sum(map(len, pieces))
+        and bool(re.search("[A-Za-z]", value))
+    )
+
+
+def _is_word(piece: str) -> bool:
+    vowels = sum(letter in "aeiouy" for letter in piece.lower())
+    return 3 <= len(piece) <= 16 and vowels >= len(piece) / 5
