@@ -1,0 +1,1 @@
+"""Triggers for memories that declare none, from what their text names."""

@@ -1,0 +1,82 @@
+"""Find the files and folders that a sentence names."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+EXTENSIONS = frozenset(
+    """
+    astro avsc bash bat bats bazel bzl c cc cfg cjs clj cmake conf cpp cs csproj css csv cts cue
+    dart dockerfile ejs elm env erb erl ex exs fish fs gd gemspec go gql gradle graphql groovy h
+    hbs hcl hpp hs htm html ini ipynb j2 java jinja jl js json json5 jsonc jsonl jsx just kt kts
+    less lock lua m md mdc mdx mjs mk ml mm mod mts nix php pl plist png po prisma properties
+    proto ps1 py pyi pyx r rake rb rs rst sass scala scss service sh sln sol sql sum svelte svg
+    swift tex tf tfvars tmpl toml tpl ts tsv tsx txt vue xml yaml yml zig zsh
+    """.split()  # noqa: SIM905
+)
+_WELL_KNOWN = re.compile(
+    r"(?:(?:Docker|Container|Make|Gem|Rake|Proc|Jenkins|Vagrant|Pod|Pip|Caddy|[Jj]ust)file"
+    r"|CODEOWNERS)(?:\.[\w.-]+)?|\.(?:env(?:\.[\w.]+)?|[a-z]+(?:rc|ignore|config|attributes))"
+)
+_PRODUCT = re.compile(r"[A-Z][a-zA-Z0-9]*\.js|(?:node|next|nuxt|vue|three|d3)\.js|process\.env")
+# Scripts that put no space between a word and a path.
+_UNSPACED = "\u0e00-\u0eff\u3000-\u9fff\uac00-\ud7af"
+_TOKEN = re.compile(
+    r"(?:[\w.~$@%*/\\+…-]|<[\w -]+>|\{[\w,.-]+\}|\[[\w.]+\](?=[/.\]])|(?<=/)\(\w+\))+"
+)
+_CANDIDATE = re.compile(r"[/\\]|\.\w|file|CODEOWNERS")
+_GLUED = re.compile(rf"^[{_UNSPACED}]+(?=[a-zA-Z.][\w.-]*[/.])|(?<=[a-z/])[{_UNSPACED}]+$")
+_GLUED_BETWEEN = re.compile(rf"(\.[a-z]{{1,5}})(?=[{_UNSPACED}])")
+_OUTSIDE = re.compile(r"[/~$%@…]|\.\./|[\w-]+(?:\.[\w-]+)*\.(?:com|org|io|net|dev|ai)/")
+
+
+@dataclass(frozen=True)
+class Mention:
+    """Something written like a path, and where in the sentence it stands."""
+
+    path: str
+    start: int
+    end: int
+
+    @property
+    def is_file(self) -> bool:
+        name = self.path.rpartition("/")[2]
+        stem, _, extension = name.rpartition(".")
+        return bool((stem and extension.lower() in EXTENSIONS) or _WELL_KNOWN.fullmatch(name))
+
+    @property
+    def is_pattern(self) -> bool:
+        return any(mark in self.path for mark in ("*", "{", "<", "$", "%", "...", "…"))
+
+
+def mentions(text: str) -> Iterator[Mention]:
+    """Every word with a slash or a dot inside that could be a path within the project."""
+    if not _CANDIDATE.search(text):
+        return
+    for token in _TOKEN.finditer(text):
+        if not _CANDIDATE.search(token[0]) or text.endswith(":", 0, token.start()):
+            continue
+        for word in _unglued(token[0]):
+            path = _without_emphasis(word).replace("\\", "/")
+            if _OUTSIDE.match(path) or _PRODUCT.fullmatch(path) or "@" in path.partition("/")[0]:
+                continue
+            mention = Mention(path.removeprefix("./"), token.start(), token.end())
+            if "/" in mention.path or "." in mention.path or mention.is_file:
+                yield mention
+
+
+def _unglued(token: str) -> list[str]:
+    if token.isascii():
+        return [token]
+    return [_GLUED.sub("", word) for word in _GLUED_BETWEEN.sub(r"\1 ", token).split()]
+
+
+def _without_emphasis(word: str) -> str:
+    word = word.rstrip(".-")
+    if word.startswith("**") and not word.startswith("**/"):
+        word = word[2:]
+    if word.endswith("**") and not word.endswith("/**"):
+        word = word[:-2]
+    if len(word) > 2 and word[0] == word[-1] and word[0] in "*_":
+        word = word[1:-1]
+    return word.rstrip(".")
