@@ -1,0 +1,1 @@
+"""Reading other memory systems: repository -> findings with evidence -> matrix."""

@@ -1,0 +1,92 @@
+"""A second reading by the user's own Claude Code, of which only checkable findings are kept."""
+
+import json
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+from typing import Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from fingerprint.audit import decay
+from fingerprint.audit.findings import COMPLEXITIES, SIGNALS, Evidence, Repo
+from fingerprint.audit.lines import lines_of
+from fingerprint.audit.shipped import shipped
+from fingerprint.audit.tree import Tree
+from fingerprint.client import launch
+from fingerprint.errors import UserError
+from fingerprint.resources import bundled
+
+MAX_SECONDS = 600
+
+
+class _Finding(BaseModel):
+    signal: str = Field(description="a field:value pair")
+    path: str = Field(description="relative to the repository's root")
+    line: int
+
+
+class _Report(BaseModel):
+    is_memory_system: bool
+    complexity: Literal["low", "medium", "high"]
+    findings: list[_Finding]
+
+
+def deepen(repo: Repo, folder: Path, claude: str) -> Repo:
+    """Add what the model finds. If it gives no report, the first reading stands, with a note."""
+    try:
+        report = _ask(repo, folder, claude)
+    except UserError as error:
+        return replace(repo, notes=(*repo.notes, f"No deep reading. {error}"))
+
+    tree = Tree(folder)
+    roles = shipped(tree)
+    added: dict[str, tuple[Evidence, ...]] = {}
+    dropped = 0
+    for finding in report.findings if report.is_memory_system else ():
+        path = _relative(finding.path, tree)
+        role = roles.get(path) or ("readme" if path.endswith((".md", ".txt", ".rst")) else "code")
+        cited = lines_of(path, role, tree.read(path)) if path in tree.paths else []
+        line = next((line for line in cited if line.number == finding.line), None)
+        if line is None or finding.signal not in SIGNALS:
+            dropped += 1
+        elif finding.signal not in repo.evidence:
+            added.setdefault(finding.signal, (line.evidence,))
+
+    kinds = [signal.removeprefix("decay:") for signal in added if signal.startswith("decay:")]
+    note = f"Deep reading: {len(added)} added, {dropped} dropped for want of a real line or signal."
+    return replace(
+        repo,
+        is_memory_system=repo.is_memory_system or bool(added),
+        complexity=max(repo.complexity, report.complexity, key=COMPLEXITIES.index),
+        evidence={**repo.evidence, **added},
+        decay_rules={**repo.decay_rules, **decay.rules([], kinds)},
+        by_model=frozenset(added),
+        notes=(*repo.notes, note),
+    )
+
+
+def _ask(repo: Repo, folder: Path, claude: str) -> _Report:
+    task = (bundled("templates") / "audit" / "deep-prompt.md").read_text(encoding="utf-8")
+    result = launch.ask(
+        claude,
+        [
+            *launch.ISOLATED,
+            *("--tools", "Read,Grep,Glob"),
+            *("--json-schema", json.dumps(_Report.model_json_schema())),
+        ],
+        f"{task}\nAlready found: {', '.join(sorted(repo.signals)) or 'nothing'}.",
+        cwd=folder,
+        timeout=MAX_SECONDS,
+    )
+    try:
+        return _Report.model_validate(result.get("structured_output"))
+    except ValidationError:
+        raise UserError("Claude Code finished without a report.") from None
+
+
+def _relative(cited: str, tree: Tree) -> str:
+    """The model's tools speak in absolute paths, and so at times does the model."""
+    path = Path(cited)
+    return str(
+        PurePosixPath(path.relative_to(tree.root) if path.is_relative_to(tree.root) else path)
+    )

@@ -1,0 +1,79 @@
+"""A file as lines of plain words, each known to be code, a comment, a prompt or a claim."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from fingerprint.audit.findings import Evidence
+from fingerprint.audit.shipped import Role
+
+MAX_LINE = 600
+
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|_|(?<=[a-zA-Z])-(?=[a-zA-Z])")
+_COMMENT = ("#", "//", "/*", "*", "-- ")
+_ASIDE = re.compile(
+    r"road ?map|future|planned|coming|todo|what'?s next|compar|\bvs\b|versus|alternativ|related"
+    r"|similar|prior art|contribut|\bdevelop(ment|ing)\b|change ?log|acknowledg|credit|inspir"
+    r"|uninstall|licen[cs]e|why not|non-goals|\bnot\b|differ",
+    re.IGNORECASE,
+)
+
+
+class Line(NamedTuple):
+    path: str
+    number: int
+    kind: str  # the file's role, or "comment"
+    text: str
+    words: str  # `maxAgeDays`, `MAX_AGE_DAYS` and `max-age-days` all read "max age days"
+
+    @property
+    def evidence(self) -> Evidence:
+        claim = self.kind in ("readme", "comment")
+        return Evidence(self.path, self.number, "docs" if claim else "code", self.text[:160])
+
+
+def words(text: str) -> str:
+    return _WORD_BREAK.sub(" ", text).lower()
+
+
+def lines_of(path: str, role: Role, text: str) -> list[Line]:
+    raw = text.split("\n")
+    if role == "code" and len(text) > 200 * len(raw):  # minified
+        return []
+    kinds = {"code": _code, "readme": _readme}[role](raw) if role in ("code", "readme") else None
+    return [
+        Line(path, number, kind, line, words(line))
+        for number, (whole, kind) in enumerate(zip(raw, kinds or [role] * len(raw), strict=True), 1)
+        if kind and (line := whole.strip()[:MAX_LINE])
+    ]
+
+
+def _code(raw: list[str]) -> Iterator[str | None]:
+    quoted = None  # the kind of the open triple-quoted string
+    previous = ":"
+    for number, whole in enumerate(raw):
+        line = whole.strip()
+        if line == "#[cfg(test)]" and "mod " in "".join(raw[number + 1 : number + 2]):
+            yield from [None] * (len(raw) - number)  # Rust keeps its tests at the file's end
+            return
+        docstring = not quoted and line.startswith('"""') and previous.endswith(":")
+        comment = docstring or line.startswith(_COMMENT)
+        kind = quoted or ("comment" if comment else "code")
+        if line.count('"""') % 2:
+            quoted = None if quoted else kind
+        if line and not comment:
+            previous = line
+        yield kind
+
+
+def _readme(raw: list[str]) -> Iterator[str | None]:
+    """Leaves out the sections about plans, rivals and working on the project."""
+    aside = 0  # the depth of the heading that opened one
+    fenced = False
+    for line in raw:
+        fenced ^= line.lstrip().startswith("```")
+        if not fenced and (heading := re.match(r"#+(?= )", line)):
+            depth = heading.end()
+            if not aside or depth <= aside:
+                aside = depth if depth > 1 and _ASIDE.search(line) else 0
+        yield None if aside or line.lstrip().startswith("- [ ]") else "readme"

@@ -1,0 +1,63 @@
+"""The whole audit as a markdown document, or as one page that needs nothing else."""
+
+import base64
+import hashlib
+import os
+from urllib.parse import quote
+
+from jinja2 import FileSystemLoader, StrictUndefined
+from jinja2.sandbox import SandboxedEnvironment
+
+from fingerprint.audit.findings import COMPLEXITIES, FIELDS, Evidence, Repo
+from fingerprint.audit.lacking import lacking
+from fingerprint.audit.matrix import Matrix, markdown_text
+from fingerprint.audit.sources import github_name
+from fingerprint.resources import bundled
+
+_FOLDER = bundled("templates") / "audit"
+
+
+def markdown(matrix: Matrix) -> str:
+    return _render("report.md.j2", matrix, table=matrix.markdown())
+
+
+def page(matrix: Matrix) -> str:
+    script = (_FOLDER / "page.js").read_text(encoding="utf-8")
+    return _render(
+        "page.html.j2",
+        matrix,
+        style=(_FOLDER / "page.css").read_text(encoding="utf-8"),
+        script=script,
+        # The page's policy lets this one script run, and no other.
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _render(template: str, matrix: Matrix, **values: str) -> str:
+    environment = SandboxedEnvironment(
+        loader=FileSystemLoader(_FOLDER),
+        autoescape=".html" in template,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["md"] = lambda value: markdown_text(str(value))
+    rows, missing = matrix.rows(), lacking()
+    return environment.get_template(template).render(
+        matrix=matrix,
+        rows=rows,
+        lacking=[row.strategy for row in rows if row.strategy in missing],
+        numbers={repo.source: number for number, repo in enumerate(matrix.repos, 1)},
+        fields=list(FIELDS),
+        complexities=COMPLEXITIES,
+        permalink=_permalink,
+        **values,
+    )
+
+
+def _permalink(repo: Repo, place: Evidence) -> str | None:
+    name = github_name(repo.source)
+    if not name or not repo.commit or os.path.isdir(repo.source):
+        return None
+    return f"https://github.com/{name}/blob/{repo.commit}/{quote(place.path)}?plain=1#L{place.line}"

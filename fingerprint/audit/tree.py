@@ -1,0 +1,65 @@
+"""The files of an untrusted folder: listed and read within limits, never through a link."""
+
+import os
+import stat
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from fingerprint import files, git
+from fingerprint.errors import UserError
+
+MAX_FILES = 50_000
+MAX_FILE_BYTES = 500_000
+MAX_SECONDS = 60
+
+_FOREIGN = {".git", "node_modules", ".venv", "venv", "site-packages", "__pycache__"}
+
+
+class Tree:
+    """A checkout's tracked files, or everything in a plain folder."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        self.too_large: set[str] = set()
+        self._deadline = time.monotonic() + MAX_SECONDS
+        # Without its own .git, the answer would be about a repository further up.
+        head = (root / ".git").exists() and git.ask(root, "rev-parse", "--verify", "HEAD")
+        self.commit = head.strip() if head else None
+        self.paths = self._list()
+
+    def read(self, path: str) -> str:
+        """A file's text. Links, devices, binaries and oversized files read as empty."""
+        if time.monotonic() > self._deadline:
+            raise UserError(f"not read within the limit of {MAX_SECONDS} seconds.")
+        target = self.root / path
+        try:
+            status = target.lstat()
+            if not stat.S_ISREG(status.st_mode) or target.resolve() != target:
+                return ""
+            if status.st_size > MAX_FILE_BYTES:
+                self.too_large.add(path)
+                return ""
+            data = target.read_bytes()
+        except OSError:
+            return ""
+        return "" if b"\0" in data else files.plain(data.decode(errors="replace"))
+
+    def _list(self) -> list[str]:
+        paths: list[str] = []
+        for path in self._tracked() if self.commit else self._walk():
+            if len(paths) == MAX_FILES:
+                raise UserError(f"more than the limit of {MAX_FILES:,} files.")
+            paths.append(path)
+        # Shallow files first: they make the best evidence.
+        return sorted(filter(str.isprintable, paths), key=lambda path: (path.count("/"), path))
+
+    def _tracked(self) -> Iterator[str]:
+        listing = git.ask(self.root, "ls-tree", "-r", "-z", "--name-only", "HEAD") or ""
+        return (path for path in listing.split("\0") if path and not _FOREIGN & {*path.split("/")})
+
+    def _walk(self) -> Iterator[str]:
+        for folder, subfolders, names in os.walk(self.root):
+            subfolders[:] = set(subfolders) - _FOREIGN
+            for name in names:
+                yield Path(folder, name).relative_to(self.root).as_posix()

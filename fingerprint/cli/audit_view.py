@@ -1,0 +1,160 @@
+"""The audit in a terminal, for the `audit` command and the wizard."""
+
+from collections.abc import Sequence
+
+from rich import box
+from rich.progress import Progress, SpinnerColumn, TextColumn
+from rich.table import Table
+from rich.text import Text
+
+from fingerprint.audit.findings import FIELDS, Repo
+from fingerprint.audit.lacking import lacking
+from fingerprint.audit.matrix import Matrix, bundled_matrix
+from fingerprint.cli import output
+from fingerprint.errors import UserError
+
+_WIDTH = 80
+
+
+def run_with_progress(sources: Sequence[str], *, claude: str | None = None) -> Matrix:
+    """Audit the sources. When none can be read, the bundled matrix stands in, with the errors."""
+    matrix = read_sources(sources, claude=claude)
+    if matrix.repos:
+        return matrix
+    return Matrix(fall_back().repos, matrix.errors, bundled=True)
+
+
+def fall_back() -> Matrix:
+    matrix = bundled_matrix()
+    output.warn(f"Using the bundled matrix: {len(matrix.repos)} public repositories, read earlier.")
+    return matrix
+
+
+def read_sources(sources: Sequence[str], *, claude: str | None = None) -> Matrix:
+    """Audit the sources, with progress and any failures on standard error."""
+    from fingerprint.audit.run import audit
+
+    console = output.error_console
+    display = Progress(
+        SpinnerColumn(),
+        TextColumn("{task.description}", markup=False),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    )
+    tasks = {}
+
+    def show(source: str, stage: str) -> None:
+        text = _one_line(f"{source}: {stage}")
+        if source not in tasks:
+            tasks[source] = display.add_task(text, total=1)
+        display.update(tasks[source], description=text, completed=stage in ("done", "failed"))
+        if display.disable and stage not in ("done", "failed"):
+            console.print(text, soft_wrap=True)
+
+    with display:
+        matrix = audit(sources, progress=show, claude=claude)
+    for failure in matrix.errors:
+        output.complain(_one_line(f"{failure.source}: {failure.error}"))
+    return matrix
+
+
+def choose_from_search(query: str | None = None, *, ask: bool = True) -> list[str]:
+    """The sources picked from GitHub's best matches; none, with the reason, if it cannot say."""
+    from fingerprint.audit.search import DEFAULT_QUERY, search
+
+    try:
+        results = search(query or DEFAULT_QUERY)
+    except UserError as error:
+        output.warn(str(error))
+        return []
+    if results.partial:
+        output.warn("GitHub's search timed out, so its results are incomplete.")
+    if not results.best:
+        output.warn("GitHub found no repository for that search.")
+        return []
+    titles = {
+        each.source: _one_line(f"{each.source} ({each.stars:,} stars) {each.description or ''}")[
+            :74
+        ]
+        for each in results.best
+    }
+    if not (ask and output.interactive()):
+        for title in titles.values():
+            output.error_console.print(f"Found {title}", soft_wrap=True)
+        return list(titles)
+    import questionary
+
+    choices = [questionary.Choice(title, source, checked=True) for source, title in titles.items()]
+    return list(questionary.checkbox("Which should be audited?", choices).unsafe_ask())
+
+
+def print_matrix(matrix: Matrix) -> None:
+    """One row for each strategy. Repositories go by number, so that it fits 80 columns."""
+    systems = [repo.source for repo in matrix.repos if repo.is_memory_system]
+    for repo in matrix.repos:
+        if not repo.is_memory_system:
+            _print(f"{repo.source}: not a memory system, as far as its files show.")
+    rows = matrix.rows()
+    if not rows:
+        return
+    missing = lacking()
+    table = Table(box=box.SIMPLE_HEAD, padding=0, show_edge=False, header_style="bold")
+    widths = {"Strategy": 17, "Injection": 11, "Decay rule": 24, "Complexity": 10, "Used by": 14}
+    for heading, width in widths.items():
+        table.add_column(heading, max_width=width, overflow="fold")
+    for row in rows:
+        cells = (
+            row.strategy + "*" * (row.strategy in missing),
+            row.injection,
+            row.decay_rule or "none",
+            row.complexity,
+            _ranges(sorted(systems.index(source) + 1 for source in row.repos)),
+        )
+        table.add_row(*(Text(_one_line(cell)) for cell in cells))
+    output.console.print(table, width=_width())
+    if any(row.strategy in missing for row in rows):
+        output.say("* fingerprint does not offer this strategy.", style="dim")
+    output.say()
+    for number, source in enumerate(systems, 1):
+        _print(f"{number:>2} {source}", style="dim")
+
+
+def print_findings(repo: Repo) -> None:
+    """Each finding with its first piece of evidence."""
+    commit = f" at {repo.commit[:7]}" if repo.commit else ""
+    _print(f"{repo.source}{commit}, {repo.complexity} complexity", style="bold")
+    table = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
+    for fixed in (True, True, True, False):
+        table.add_column(no_wrap=fixed, overflow="fold")
+    for name in FIELDS:
+        title = name.replace("_", " ")
+        for value in repo.values(name):
+            place = repo.evidence[f"{name}:{value}"][0]
+            table.add_row(title, value, place.basis, Text(_one_line(str(place))))
+            title = ""
+        if title:
+            table.add_row(title, "unknown" if name in repo.unknown else "none found", style="dim")
+    output.console.print(table, width=_width())
+    if repo.decay_rule:
+        _print(f"Decay rule: {repo.decay_rule}.")
+    output.say()
+
+
+def _print(text: str, style: str = "") -> None:
+    output.console.print(Text(_one_line(text), style, overflow="fold"), width=_width())
+
+
+def _width() -> int:
+    return output.console.width if output.console.is_terminal else _WIDTH
+
+
+def _one_line(text: str) -> str:
+    return output.printable(text).replace("\n", " ")
+
+
+def _ranges(numbers: list[int]) -> str:
+    """1, 2, 3, 5 reads "1-3 5"."""
+    starts = [number for number in numbers if number - 1 not in numbers]
+    ends = [number for number in numbers if number + 1 not in numbers]
+    return " ".join(f"{a}" if a == b else f"{a}-{b}" for a, b in zip(starts, ends, strict=True))
