@@ -6,11 +6,14 @@ from fingerprint.memory.triggers.launchers import is_assignment, program
 # What these are given in quotes is itself a command, so `psql *DROP TABLE*` may look inside.
 _DATABASE_SHELLS = ("psql", "mysql", "mariadb", "sqlite3", "duckdb", "mongosh", "redis-cli")
 
+# What these are given is text, even to a pattern such as `*git push*`.
+_TALKERS = ("echo", "printf", "grep", "rg", "fingerprint")
+
 # Other spellings of the commands that rules are most often about.
 _SPELLINGS = {
     "git push": {"-f": "--force", "--force": "-f"},
     "git commit": {"-n": "--no-verify", "--no-verify": "-n"},
-    "rm": {"--recursive": "-r", "-R": "-r", "--force": "-f"},
+    "rm": {"--recursive": "-r", "-R": "-r", "-Rf": "-rf", "-fR": "-rf", "--force": "-f"},
 }
 _SHORT_FORMS = {"npm i": "install", "pnpm i": "install"}
 
@@ -18,15 +21,21 @@ _SHORT_FORMS = {"npm i": "install", "pnpm i": "install"}
 def parse(pattern: str) -> list[list[str]]:
     """A pattern's commands, in the form that `launchers.commands` gives to a line's."""
     return [
-        words if is_assignment(words[0]) else [program(words[0]), *words[1:]]
+        _written_out(words if is_assignment(words[0]) else [program(words[0]), *words[1:]])
         for words in shell.split(pattern)
     ]
 
 
-def respelled(words: list[str]) -> list[str]:
-    """The command with its short forms written out, and its options in both spellings."""
+def _written_out(words: list[str]) -> list[str]:
+    """The command with `npm i` as `npm install`, and `--name=value` as two words."""
     if full := _SHORT_FORMS.get(" ".join(words[:2])):
-        return [words[0], full, *words[2:]]
+        words = [words[0], full, *words[2:]]
+    return [part for word in words for part in word.split("=", word.startswith("--"))]
+
+
+def respelled(words: list[str]) -> list[str]:
+    """A command of a line, with its options in both spellings so that a pattern may use either."""
+    words = _written_out(words)
     for command, spellings in _SPELLINGS.items():
         if command.startswith(words[0]) and _lead_ends(command.split(), words):
             return words + [spellings[word] for word in words if word in spellings]
@@ -36,10 +45,13 @@ def respelled(words: list[str]) -> list[str]:
 def covers(pattern: str, commands: list[list[str]]) -> bool:
     """Whether each command of the pattern is among those given, in order."""
     remaining = iter(commands)
-    return all(
-        any(_by_words(wanted, words) or _as_text(wanted, words) for words in remaining)
-        for wanted in parse(pattern)
-    )
+    return all(any(_covers_one(wanted, words) for words in remaining) for wanted in parse(pattern))
+
+
+def _covers_one(wanted: list[str], words: list[str]) -> bool:
+    if words[0] in _TALKERS and wanted[0] != words[0]:
+        return False
+    return _by_words(wanted, words) or _as_text(wanted, words)
 
 
 def _by_words(wanted: list[str], words: list[str]) -> bool:
@@ -75,7 +87,7 @@ def _lead_ends(lead: list[str], words: list[str]) -> set[int]:
             if _fits(want, word):
                 ends.add(at + 1)
             if at and _is_option(word):
-                takes_value = "=" not in word and not word.startswith("--no-")
+                takes_value = not word.startswith("--no-")
                 starts.update((at + 1, at + 1 + takes_value))
         if not ends:
             break
@@ -83,7 +95,7 @@ def _lead_ends(lead: list[str], words: list[str]) -> set[int]:
 
 
 def _fits(want: str, word: str) -> bool:
-    if " " in word and " " not in want and "=" not in want:
+    if " " in word and " " not in want:
         return False  # quoted prose
     return globs.matches(_plain(want), _plain(word))
 
@@ -98,7 +110,7 @@ def _is_option(word: str) -> bool:
 
 def _has_option(want: str, words: list[str]) -> bool:
     options = [word for word in words if _is_option(word)]
-    if any(_fits(want, word) or _fits(want, word.partition("=")[0]) for word in options):
+    if any(_fits(want, word) for word in options):
         return True
     # `-rf` is also `-fr`, `-r -f` and `-rfv`. A longer one is a name, as in `find -delete`.
     letters = want[1:].rstrip("*")

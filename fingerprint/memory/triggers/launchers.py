@@ -44,8 +44,8 @@ _INERT = {"command": ("-v", "-V"), "python": ("-c",), "node": ("-e", "-p"), "bas
 
 
 def program(word: str) -> str:
-    """A program's plain name: `/usr/bin/python3.12` is `python`."""
-    name = word.rpartition("/")[2].removesuffix(".exe")
+    """A program's plain name: `/usr/bin/python3.12` is `python`, and `prisma@5` is `prisma`."""
+    name = word.rpartition("/")[2].partition("@")[0].removesuffix(".exe")
     stem = name.rstrip("0123456789.")
     return stem if stem in ("python", "pip") else name
 

@@ -48,7 +48,8 @@ def by_path(db: "Connection", path: str) -> list[Match]:
 
 def by_error(db: "Connection", text: str) -> list[Match]:
     """The memories about an error that appears in the text, best first."""
-    plain = " ".join(["", *(" ".join(words(chunk)) for chunk in _chunks(text)), ""])
+    chunks = _chunks(_without_colours(text))
+    plain = " ".join(["", *filter(None, (" ".join(words(chunk)) for chunk in chunks)), ""])
     return _find(db, ERROR, plain, lambda rule: f" {rule} " in plain)
 
 
@@ -57,6 +58,11 @@ def by_command(db: "Connection", command_line: str) -> list[Match]:
     run = [commands.respelled(command) for command in launchers.commands(command_line)]
     plain = " ".join(words(" ".join(word for command in run for word in command)))
     return _find(db, COMMAND, plain, lambda rule: commands.covers(rule, run))
+
+
+def _without_colours(text: str) -> str:
+    first, *coloured = text.split("\x1b[")
+    return first + "".join(part.lstrip("0123456789;")[1:] for part in coloured)
 
 
 def _chunks(text: str) -> list[str]:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
-EXTENSIONS = frozenset(
+_EXTENSIONS = frozenset(
     """
     astro avsc bash bat bats bazel bzl c cc cfg cjs clj cmake conf cpp cs csproj css csv cts cue
     dart dockerfile ejs elm env erb erl ex exs fish fs gd gemspec go gql gradle graphql groovy h
@@ -16,15 +17,16 @@ EXTENSIONS = frozenset(
 )
 _WELL_KNOWN = re.compile(
     r"(?:(?:Docker|Container|Make|Gem|Rake|Proc|Jenkins|Vagrant|Pod|Pip|Caddy|[Jj]ust)file"
-    r"|CODEOWNERS)(?:\.[\w.-]+)?|\.(?:env(?:\.[\w.]+)?|[a-z]+(?:rc|ignore|config|attributes))"
+    r")(?:\.[\w.-]+)?|\.(?:env(?:\.[\w.]+)?|[a-z]+(?:rc|ignore|config|attributes))"
 )
-_PRODUCT = re.compile(r"[A-Z][a-zA-Z0-9]*\.js|(?:node|next|nuxt|vue|three|d3)\.js|process\.env")
+_PRODUCT = re.compile(
+    r"(?:[A-Z]\w*/)*(?i:node|next|nuxt|vue|react|three|d3|express|chart)\.js|process\.env"
+)
 # Scripts that put no space between a word and a path.
 _UNSPACED = "\u0e00-\u0eff\u3000-\u9fff\uac00-\ud7af"
 _TOKEN = re.compile(
-    r"(?:[\w.~$@%*/\\+…-]|<[\w -]+>|\{[\w,.-]+\}|\[[\w.]+\](?=[/.\]])|(?<=/)\(\w+\))+"
+    r"(?:[\w.~$@%*/\\+…-]++|<[\w-]+>|\{[\w,.-]+\}|\[[\w.]+\](?=[/.\]])|(?<=/)\(\w+\))+"
 )
-_CANDIDATE = re.compile(r"[/\\]|\.\w|file|CODEOWNERS")
 _GLUED = re.compile(rf"^[{_UNSPACED}]+(?=[a-zA-Z.][\w.-]*[/.])|(?<=[a-z/])[{_UNSPACED}]+$")
 _GLUED_BETWEEN = re.compile(rf"(\.[a-z]{{1,5}})(?=[{_UNSPACED}])")
 _OUTSIDE = re.compile(r"[/~$%@…]|\.\./|[\w-]+(?:\.[\w-]+)*\.(?:com|org|io|net|dev|ai)/")
@@ -39,30 +41,41 @@ class Mention:
     end: int
 
     @property
-    def is_file(self) -> bool:
-        name = self.path.rpartition("/")[2]
-        stem, _, extension = name.rpartition(".")
-        return bool((stem and extension.lower() in EXTENSIONS) or _WELL_KNOWN.fullmatch(name))
-
-    @property
     def is_pattern(self) -> bool:
         return any(mark in self.path for mark in ("*", "{", "<", "$", "%", "...", "…"))
 
 
-def mentions(text: str) -> Iterator[Mention]:
+def is_file(path: str) -> bool:
+    """Whether the path's last part is named like a file of source, settings or documentation."""
+    name = path.rpartition("/")[2]
+    stem, _, extension = name.rpartition(".")
+    return bool((stem and extension.lower() in _EXTENSIONS) or _WELL_KNOWN.fullmatch(name))
+
+
+@lru_cache(maxsize=1024)
+def mentions(text: str) -> tuple[Mention, ...]:
     """Every word with a slash or a dot inside that could be a path within the project."""
-    if not _CANDIDATE.search(text):
-        return
-    for token in _TOKEN.finditer(text):
-        if not _CANDIDATE.search(token[0]) or text.endswith(":", 0, token.start()):
-            continue
-        for word in _unglued(token[0]):
-            path = _without_emphasis(word).replace("\\", "/")
+    found: list[Mention] = []
+    offset = 0
+    for word in text.split(" "):
+        if "/" in word or "." in word[:-1] or "file" in word or "\\" in word:
+            found += _in_word(word, offset)
+        offset += len(word) + 1
+    return tuple(found)
+
+
+def _in_word(word: str, offset: int) -> Iterator[Mention]:
+    for token in _TOKEN.finditer(word):
+        if word.endswith(":", 0, token.start()) and token[0][0] in "/\\":
+            continue  # a drive or a remote host
+        for piece in _unglued(token[0]):
+            written = _without_emphasis(piece)
+            path = written.replace("\\", "/")
             if _OUTSIDE.match(path) or _PRODUCT.fullmatch(path) or "@" in path.partition("/")[0]:
                 continue
-            mention = Mention(path.removeprefix("./"), token.start(), token.end())
-            if "/" in mention.path or "." in mention.path or mention.is_file:
-                yield mention
+            if "/" in path or "." in path or is_file(path):
+                start = offset + word.index(written, token.start())
+                yield Mention(path.removeprefix("./"), start, start + len(written))
 
 
 def _unglued(token: str) -> list[str]:

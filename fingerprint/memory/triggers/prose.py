@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 MAX_TEXT = 50_000
 _MAX_SENTENCE = 1_000
@@ -14,9 +14,9 @@ _BLOCK_BREAK = re.compile(r"\n(?=[ \t]*(?:\n|[-*+|>#] |##|\d+[.)] |\*\*[^*\n]{1,
 _SENTENCE_END = re.compile(r"`[^`]*`|([.!?](?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)[*)]{0,3} |[。！？])")
 _LINKS = re.compile(r"://[^\s`)>\]]*|\[\[[\w -]+\]\]")
 _RULE = re.compile(
-    r"\b(?:never|always|must|do not|don['’]t|avoid|instead of|rather than|prefer|before|only"
-    r"|how to apply|means|when(?:ever)? (?:you|editing|touching|changing|running))\b|, not ",
-    re.IGNORECASE,
+    r"\b(?:never|always|must|do not|don['’]t|avoid|instead of|rather than|prefer|how to apply"
+    r"|means|(?:when|whenever|before) (?:you|editing|touching|changing|running))\b"
+    r"|^\W*(?:run|use|keep|ask)\b"
 )
 CODE_SPAN = re.compile(r"`([^`]+)`")
 
@@ -34,10 +34,10 @@ class Sentence:
     text: str
     place: Place
 
-    @property
+    @cached_property
     def is_rule(self) -> bool:
         """Whether it tells the reader what to do, as opposed to what once happened."""
-        return self.place is not Place.CODE_BLOCK and bool(_RULE.search(self.text))
+        return self.place is not Place.CODE_BLOCK and bool(_RULE.search(self.text.lower()))
 
 
 @lru_cache(maxsize=8)

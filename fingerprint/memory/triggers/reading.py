@@ -57,6 +57,6 @@ def _operands(reader: str, arguments: list[str]) -> list[str]:
             script_pending = False
         if word in valued:
             next(remaining, None)
-        elif word and not word.startswith(("-", "+")):
+        elif not word.startswith(("-", "+")):
             operands.append(word)
-    return [word for word in operands[script_pending:] if word not in (".", "..", "{}")]
+    return [word for word in operands[script_pending:] if word not in ("", ".", "..", "{}")]

@@ -3,6 +3,7 @@
 import re
 
 from fingerprint.memory.triggers import commands
+from fingerprint.memory.triggers.mentions import is_file
 from fingerprint.memory.triggers.words import fold, words
 
 MAX_PATTERN = 500
@@ -10,12 +11,18 @@ _MAX_ALTERNATIVES = 64
 
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _WILDCARD = re.compile(r"[*?]|\[[!^]?.[^\]]*\]")
+_DOTTED = re.compile(r"\w+(?:\.\w+)+")
+_QUALIFIED_CLASS = re.compile(r"(?:\w+(?:\.|::))+([A-Z]\w*[a-z][A-Z]\w+)")
 _PERMISSION_RULE = re.compile(r"Bash\((.*)\)")
 
 
 def path_rules(pattern: str) -> list[str]:
     """Globs from the project's root, folded and without braces."""
-    return [_path_rule(glob) for glob in _expand(fold(pattern).replace("\\", "/")) if glob]
+    globs = _expand(fold(pattern).replace("\\", "/"))
+    if _DOTTED.fullmatch(pattern) and not is_file(pattern):
+        module = fold(pattern).replace(".", "/")
+        globs += [f"**/{module}", f"**/{module}.*"]
+    return [_path_rule(glob) for glob in globs if glob]
 
 
 def _path_rule(glob: str) -> str:
@@ -45,8 +52,10 @@ def _expand(glob: str) -> list[str]:
 
 def error_rules(pattern: str) -> list[str]:
     """The words of the error, without their case and the punctuation between them."""
-    phrase = " ".join(words(pattern))
-    return [phrase] if phrase else []
+    spellings = [pattern]
+    if qualified := _QUALIFIED_CLASS.fullmatch(pattern):
+        spellings.append(qualified[1])
+    return [phrase for spelling in spellings if (phrase := " ".join(words(spelling)))]
 
 
 def command_rules(pattern: str) -> list[str]:

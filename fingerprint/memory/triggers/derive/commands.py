@@ -28,6 +28,7 @@ _TOOLS = frozenset(
     shellcheck ssh sudo tox tsc vite vitest webpack wget xcodebuild
     """.split()  # noqa: SIM905
 )
+_PROGRAMS = _WITH_SUBCOMMANDS | _TOOLS
 # After these, one more word is needed to say what is done.
 _GROUP = re.compile(
     r"(?:gh|glab|aws|az|gcloud) \S+|\S+ run|uv (?:pip|tool)|go mod|prisma (?:migrate|db)"
@@ -36,7 +37,8 @@ _GROUP = re.compile(
 _ALL_DAY = re.compile(
     r"cd|ls|cat|echo|printf|pwd|grep|rg|find|head|tail|sed|awk|jq|wc|sort|cut|tr|tee|test|true"
     r"|false|set|export|source|read|exit|mkdir|touch|cp|mv|rm|which|env|sleep|bash|sh|python|node"
-    r"|command|xargs|git(?: (?:status|diff|log|show|add|branch|rev-parse|ls-files|grep))?"
+    r"|command|xargs|date|diff|stat|mktemp|unset|timeout"
+    r"|git(?: (?:status|diff|log|show|add|branch|rev-parse|ls-files|grep))?"
 )
 _FREQUENT = re.compile(
     r"git (?:commit|push|pull|fetch|checkout|switch)|\S+ (?:run )?(?:test|build|check|lint|run)"
@@ -52,8 +54,17 @@ _FILLER = frozenset(
 _PLAIN = re.compile(r"[A-Za-z./][\w./:@+-]*|\.", re.ASCII)
 _OPTION = re.compile(r"--?[A-Za-z][\w-]*", re.ASCII)
 _SUBCOMMAND = re.compile(r"[a-z][a-z0-9:_-]*")
-_RUN_OF_WORDS = re.compile(r"[\w./:=@+-]+(?: [\w./:=@+-]+)*", re.ASCII)
-_INTRODUCED = re.compile(r"\b(?:run|runs|running|use|using|call|execute|not|never|of|than) $")
+_PUNCTUATION = re.compile(r"[^\w/=@+ -](?:(?<![.:])|(?= )|$)", re.ASCII)
+_PATH_LIKE = re.compile(r".*[./_]")
+_CUES = frozenset(("run", "Run", "running", "Running"))
+_ALSO_ENGLISH = frozenset(("black", "bundle", "fly", "go", "just", "make", "mix", "swift"))
+# What a description can say in words, without naming the command.
+_IN_WORDS = {
+    re.compile(r"\bforce[- ]push"): "git push --force",
+    re.compile(r"\bbefore (?:you |each |every |any |a )?commit"): "git commit",
+    re.compile(r"\bbefore (?:you |each |every |any |a )?push"): "git push",
+}
+_INTRODUCTIONS = ("run ", "running ", "use ", "not ", "never ", "instead of ", "rather than ")
 _FORBIDDEN = re.compile(
     r"(?:\b(?:never|not|no|don['’]t|avoid|instead of|rather than|stop)\b|不要|禁止)[\s*]*"
     r"(?:(?:ever|run|running|use|using|call|do|a|an|bare|plain|raw)[\s*]+){0,3}`?$"
@@ -68,51 +79,63 @@ def clues(sentence: Sentence) -> Iterator[Clue]:
             yield from _from_line(line, "")
         return
     for span in CODE_SPAN.finditer(text):
-        before = _before(text, span.start())
-        if " " in span[1] or _is_known(span[1]) or _INTRODUCED.search(before):
+        before = text[max(0, span.start() - 40) : span.start()].lower()
+        if _is_command(span[1], before):
             yield from _from_line(span[1], before)
-    yield from _from_prose(CODE_SPAN.sub("`", text), sentence.place)
+    for phrase in _PUNCTUATION.split(CODE_SPAN.sub("`", text)):
+        yield from _from_prose(phrase.split(), sentence.place)
+    if sentence.place is Place.DESCRIPTION:
+        for wording, command in _IN_WORDS.items():
+            if wording.search(text.lower()):
+                yield Clue(command, command, BROAD)
 
 
-def _before(text: str, at: int) -> str:
-    return text[max(0, at - 40) : at].lower()
+def _is_command(span: str, before: str) -> bool:
+    first, _, rest = span.partition(" ")
+    if _is_known(first) or before.endswith(_INTRODUCTIONS):
+        return True
+    is_message = rest.count(" ") > 2 and " -" not in span
+    return bool(rest) and not (is_message or first.endswith(":") or rest.startswith(("=", "(")))
 
 
 def _is_known(word: str) -> bool:
-    return word in _WITH_SUBCOMMANDS or word in _TOOLS or word.startswith("./")
+    return word in _PROGRAMS or word.startswith("./")
 
 
 def _from_line(line: str, before: str) -> Iterator[Clue]:
     # To a shell, the brackets of `<branch>` would be redirections.
+    is_forbidden = bool(_FORBIDDEN.search(before))
     for words in launchers.commands(re.sub(r"<[\w -]+>", "…", line)):
         if _PLAIN.fullmatch(words[0]) and not words[0][0].isupper():
-            yield from _from_words(words, bool(_FORBIDDEN.search(before)))
+            yield from _from_words(words, is_forbidden)
 
 
-def _from_prose(text: str, place: Place) -> Iterator[Clue]:
-    """Outside backticks, a command starts at a known program or after a word such as "run"."""
-    for run in _RUN_OF_WORDS.finditer(text):
-        words = run[0].rstrip(".:").split()
-        at = run.start()
-        for number, word in enumerate(words):
-            following = words[number + 1 : number + 8]
-            is_cued = number > 0 and words[number - 1].lower() in ("run", "running", "never", "not")
-            has_option = bool(following) and bool(_OPTION.fullmatch(following[0]))
-            if _is_known(word) or ((is_cued or has_option) and word not in _FILLER):
-                before = _before(text, at)
-                command = _command_at([word, *following])
-                is_named = place is Place.DESCRIPTION or _INTRODUCED.search(before)
-                if len(command) > 1 or is_named:
-                    yield from _from_line(" ".join(command), before)
-            at += len(word) + 1
+def _from_prose(words: list[str], place: Place) -> Iterator[Clue]:
+    """Outside backticks, a command starts at a known program, after "run" or before an option."""
+    is_description = place is Place.DESCRIPTION
+    if not is_description and _PROGRAMS.isdisjoint(words) and _CUES.isdisjoint(words):
+        return
+    for at, word in enumerate(words):
+        previous = words[at - 1] if at else ""
+        has_option = is_description and "".join(words[at + 1 : at + 2]).startswith("-")
+        if previous in _PROGRAMS or not (_is_known(word) or previous in _CUES or has_option):
+            continue
+        command = _command_at(words[at : at + 8])
+        if not command or (word in _ALSO_ENGLISH and len(_head(command)) == 1):
+            continue
+        if command[1:] or is_description or previous in _CUES:
+            before = " ".join([*words[max(0, at - 4) : at], ""]).lower()
+            yield from _from_line(" ".join(command), before)
 
 
 def _command_at(words: list[str]) -> list[str]:
     """As much of the words as can be told from the sentence that goes on after them."""
     words = list(takewhile(lambda word: word not in _FILLER, words))
+    if not words:
+        return []
     last_option = max((at for at, word in enumerate(words) if _OPTION.match(word)), default=0)
     command = words[: max(len(_head(words)), last_option + 1)]
-    return command + list(takewhile(re.compile(r".*[./_]|.$").match, words[len(command) :]))
+    return command + list(takewhile(_PATH_LIKE.match, words[len(command) :]))
 
 
 def _head(words: list[str]) -> list[str]:
@@ -133,12 +156,14 @@ def _from_words(words: list[str], is_forbidden: bool) -> Iterator[Clue]:
     if whole == head or not is_forbidden:
         yield Clue(head, head, _of_head(head, is_forbidden))
     if whole != head:
-        is_routine = _ALL_DAY.fullmatch(head) or _FREQUENT.fullmatch(head)
-        is_plain = not any(option.startswith("--") for option in options)
-        if is_routine and is_plain and not is_forbidden:
-            yield Clue(whole, whole, _of_head(head, is_forbidden) + BROAD)
-        else:
-            yield Clue(whole, whole, SPECIFIC)
+        yield Clue(whole, whole, SPECIFIC if is_forbidden else _of_variant(head, options))
+
+
+def _of_variant(head: str, options: list[str]) -> int:
+    if _ALL_DAY.fullmatch(head):
+        return BROAD if options else EVERYDAY
+    has_long_option = any(option.startswith("--") for option in options)
+    return SPECIFIC if has_long_option else NOTABLE
 
 
 def _of_head(head: str, is_forbidden: bool) -> int:
@@ -148,4 +173,4 @@ def _of_head(head: str, is_forbidden: bool) -> int:
         return SPECIFIC if " " in head else NOTABLE
     if head in _WITH_SUBCOMMANDS or _GROUP.fullmatch(head):
         return -BROAD
-    return BROAD if _FREQUENT.fullmatch(head) or " " not in head else NOTABLE
+    return BROAD if _FREQUENT.fullmatch(head) or head.isalpha() else NOTABLE

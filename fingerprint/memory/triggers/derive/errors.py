@@ -9,7 +9,7 @@ from fingerprint.memory.triggers.prose import Place, Sentence
 from fingerprint.memory.triggers.words import words
 
 _NAME = re.compile(
-    r"\b(?:[A-Z][A-Za-z0-9]*(?:Error|Exception|Warning|Timeout|Denied|NotFound|DoesNotExist"
+    r"\b(?=[A-Zse])(?:[A-Z][A-Za-z0-9]*(?:Error|Exception|Warning|Timeout|Denied|NotFound|DoesNotExist"
     r"|Violation|Exceeded|Refused|Failure|Failed|BackOff|Killed|Conflict|Unavailable)"
     r"|Err[A-Z][a-z]\w+|(?:ERR|EAI)_[A-Z_]+|[A-Z][A-Z_]+_(?:ERROR|FAILED|DENIED|EXCEEDED|BUSY)"
     r"|SIG(?:SEGV|ABRT|BUS|ILL|FPE|KILL|PIPE)|(?P<errno>E[A-Z]{3,})"
@@ -25,11 +25,23 @@ _GENERIC = re.compile(
     r"(?:Type|Value|Key|Index|Name|Attribute|Assertion|Runtime|Syntax|Reference|OS|IO)Error"
     r"|(?:Runtime|Base)Exception"
 )
-_STOCK_PHRASE = re.compile(
-    r"\b(?:connection (?:refused|reset|timed out)|permission denied|segmentation fault"
-    r"|out of memory|address already in use|no space left|too many open files|broken pipe"
-    r"|database is locked|text file busy|command not found|deadlock detected"
-    r"|[45]\d\d (?:bad gateway|unauthorized|forbidden|too many requests|service unavailable))\b"
+_STOCK_PHRASES = (
+    "address already in use",
+    "bad gateway",
+    "broken pipe",
+    "command not found",
+    "connection refused",
+    "connection reset",
+    "database is locked",
+    "deadlock detected",
+    "no space left",
+    "no such file or directory",
+    "out of memory",
+    "permission denied",
+    "segmentation fault",
+    "text file busy",
+    "too many open files",
+    "too many requests",
 )
 _QUOTED = re.compile(r"`([^`]+)`|\"([^\"]+)\"|“([^”]+)”|「([^」]+)」|(?<!\w)'([^']+)'(?!\w)")
 _FAILURE = re.compile(
@@ -45,6 +57,7 @@ _ANNOUNCED = re.compile(
     re.IGNORECASE,
 )
 _EXPLAINED = re.compile(r"\W{0,3}(?:means|errors?)\b")
+_VAGUE = re.compile(r"not found|(?:tests?|build|command) failed|exit (?:code |status )?\d+")
 _VARYING = re.compile(r"\.\.\.|…|<[^>]*>|\$?\{[^}]*\}|\$\w+|%[sdv]|\b[XN]\b")
 _CODE = re.compile(r"[=|;]|\w\(| --?\w")
 
@@ -55,28 +68,35 @@ def clues(sentence: Sentence) -> Iterator[Clue]:
         if name["status"] or _GENERIC.fullmatch(name[0]):
             yield Clue(name[0], name[0], BROAD)
         elif not name["errno"] or name[0] in _ERRNO:
-            yield Clue(name[0], name[0], SPECIFIC)
-    for phrase in _STOCK_PHRASE.findall(text.lower()):
-        yield Clue(phrase, phrase, NOTABLE)
+            yield Clue(name[0], name[0], EXACT)
+    lowered = text.lower()
+    for phrase in _STOCK_PHRASES:
+        if phrase in lowered:
+            yield Clue(phrase, phrase, NOTABLE)
     if sentence.place is Place.CODE_BLOCK:
         if _FAILURE.search(text) and ": " in text and not _CODE.search(text):
             yield from _message(text, EXACT)
-        return
+    else:
+        yield from _quoted_messages(text)
+
+
+def _quoted_messages(text: str) -> Iterator[Clue]:
     for quoted in _QUOTED.finditer(text):
         message = quoted[quoted.lastindex or 0]
+        if " " not in message and message.isascii():
+            continue
         if _ANNOUNCED.search(text[max(0, quoted.start() - 40) : quoted.start()]):
             yield from _message(message, EXACT)
+        elif _CODE.search(message):
+            continue
         elif _EXPLAINED.match(text, quoted.end()) or _FAILURE.search(message):
-            yield from () if _CODE.search(message) else _message(message, SPECIFIC)
+            yield from _message(message, SPECIFIC)
 
 
 def _message(message: str, specificity: int) -> Iterator[Clue]:
     """The longest stretch of a message that will be the same next time."""
-    steady = max(_VARYING.split(message), key=len).strip()
-    count = len(words(steady))
-    if _STOCK_PHRASE.fullmatch(steady.lower()):
+    steady = max(_VARYING.split(message), key=len).strip(" :,")
+    said = words(steady)
+    if len(said) < 2 or " ".join(said) in _STOCK_PHRASES or _VAGUE.fullmatch(" ".join(said)):
         return
-    if (count > 2 and " " in steady) or (count > 3 and not steady.isascii()):
-        yield Clue(steady, steady, specificity)
-    elif count == 2 and " " in steady:
-        yield Clue(steady, steady, NOTABLE if specificity == EXACT else BROAD)
+    yield Clue(steady, steady, specificity if len(said) > 2 else specificity - NOTABLE)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from fingerprint.memory.triggers.derive.clue import BROAD, EVERYDAY, EXACT, NOTABLE, SPECIFIC, Clue
-from fingerprint.memory.triggers.mentions import Mention, mentions
+from fingerprint.memory.triggers.mentions import Mention, is_file, mentions
 from fingerprint.memory.triggers.prose import Place, Sentence
 
 # Names that most projects have, many of them in every folder.
@@ -22,11 +22,11 @@ def clues(sentence: Sentence) -> Iterator[Clue]:
     for mention in mentions(sentence.text):
         # People write a path from wherever they stand, so it may begin at any depth.
         glob = "**/" + _PLACEHOLDER.sub("*", mention.path).replace("...", "**")
-        if mention.is_file:
+        if is_file(mention.path):
             yield Clue(glob, mention.path, _of_file(mention, glob))
         elif "/" in mention.path:
             yield Clue(glob.rstrip("/"), mention.path, _of_folder(glob))
-        elif sentence.place is not Place.CODE_BLOCK and _MODULE.fullmatch(mention.path):
+        elif _is_module(mention, sentence):
             yield from _modules(mention.path)
 
 
@@ -46,9 +46,15 @@ def _of_folder(glob: str) -> int:
     return BROAD if len(named) == 1 else NOTABLE
 
 
+def _is_module(mention: Mention, sentence: Sentence) -> bool:
+    is_called = sentence.text.startswith("(", mention.end) and mention.path.count(".") == 1
+    is_prose = sentence.place is not Place.CODE_BLOCK
+    return is_prose and not is_called and bool(_MODULE.fullmatch(mention.path))
+
+
 def _modules(name: str) -> Iterator[Clue]:
     """`billing.sync.run` is a file or a package, or else a name inside `billing.sync`."""
     steps = name.split(".")
-    yield Clue(f"**/{'/'.join(steps)}{{,.*}}", name, SPECIFIC)
+    yield Clue(name, name, NOTABLE + BROAD)
     if len(steps) > 2:
-        yield Clue(f"**/{'/'.join(steps[:-1])}.*", name, NOTABLE)
+        yield Clue(".".join(steps[:-1]), name, NOTABLE)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from fingerprint.memory.triggers.declared import Declared
 from fingerprint.memory.triggers.derive import commands, errors, paths
-from fingerprint.memory.triggers.derive.clue import Clue
+from fingerprint.memory.triggers.derive.clue import SPECIFIC, Clue
 from fingerprint.memory.triggers.matching import COMMAND, ERROR, PATH, THRESHOLD
 from fingerprint.memory.triggers.prose import Place, Sentence, sentences
 
@@ -13,7 +13,7 @@ _BY_PLACE = {Place.DESCRIPTION: 35, Place.BODY: 0, Place.CODE_BLOCK: -15}
 _IN_A_RULE = 15
 _REPEATED = 10
 # A memory that names dozens of things is an inventory, and is about none of them.
-_FOCUSED = 8
+_FOCUSED = 10
 _PER_DOUBLING = 10
 
 _FINDERS = {PATH: paths.clues, ERROR: errors.clues, COMMAND: commands.clues}
@@ -27,12 +27,16 @@ def derive(declared: Declared) -> Iterator[tuple[int, str, str, int]]:
         for sentence in text:
             for clue in find(sentence):
                 seen[clue.pattern].append((clue, sentence))
-        weights = {pattern: _weight(sightings) for pattern, sightings in seen.items()}
-        strong = sum(weight >= THRESHOLD for weight in weights.values())
-        dilution = _PER_DOUBLING * (strong // _FOCUSED).bit_length()
-        for pattern, weight in weights.items():
-            if weight - dilution >= THRESHOLD:
-                yield kind, pattern, seen[pattern][0][0].written, weight - dilution
+        dilution = _PER_DOUBLING * (sum(map(_is_specific, seen.values())) // _FOCUSED).bit_length()
+        for pattern, sightings in seen.items():
+            first, sentence = sightings[0]
+            weight = _weight(sightings) - (0 if sentence.place is Place.DESCRIPTION else dilution)
+            if weight >= THRESHOLD:
+                yield kind, pattern, first.written, weight
+
+
+def _is_specific(sightings: list[tuple[Clue, Sentence]]) -> bool:
+    return any(clue.specificity >= SPECIFIC for clue, _ in sightings)
 
 
 def _weight(sightings: list[tuple[Clue, Sentence]]) -> int:

@@ -1,0 +1,62 @@
+"""Whether a sentence takes the thing that it names to be in the project now."""
+
+import re
+from enum import Enum, auto
+
+from fingerprint.memory.triggers.prose import Place, Sentence
+
+_NEAR = 80
+_ENDED = (
+    r"(?:removed|deleted|dropped|retired|renamed|moved|replaced|superseded|merged|split|inlined"
+    r"|gone|obsolete|deprecated)"
+)
+# The other members of a list, so that "removed `a`, `b` and `c`" is about all three.
+_LISTED = r"(?:[^\s,]*[`./][^\s,]*(?:,| and| or|, and| \+| /) ){0,6}"
+_GONE_BEFORE = re.compile(
+    r"(?:\b(?<!never )(?<!not )(?:removed|deleted|dropped|retired|renamed|moved|replace[ds]"
+    r"|supersedes|formerly|previously|former|old|no|no longer \w+|used to \w+(?: \w+)?"
+    r"|(?:removal|deletion) of|(?:moved|renamed|migrated|extracted)(?: \w+)? (?:from|out of))"
+    r"|\b(?:never|not|don['’]t) (?:re-?)?(?:create|add|commit|introduce|restore|bring back)"
+    r"|删除了?|移除了?)"
+    rf"[\s:*]*(?:(?:the|a|an|any|old|unused|dead|file|files|flag|in) ){{0,3}}{_LISTED}[`*\"']*$",
+)
+_GONE_AFTER = re.compile(
+    r"(?:\(\))?[`*\"']*(?:(?:,| and| or|, and| \+| /) [^\s,]*[`./][^\s,]*){0,6}"
+    r"(?: (?:file|script|flag|option|function|helper|module|class)s?)?"
+    r"(?: ?(?:→|->) ?`?[\w./-]| ?(?:已被?|被)(?:删除|移除)"
+    r"|[ (:—*]+(?:(?:was|were|is|are|has|have|had|will|should|be|been|being|got|now|since|both"
+    rf"|all|then|later)[ *]+){{0,4}}(?:{_ENDED}(?! (?:the|a|an|its|by the|when|on)\b)|no longer"
+    r"|used to|became|(?:\w+ not|\w+n['’]t|never|must never) (?:yet )?exist))",
+)
+_EXAMPLE_BEFORE = re.compile(
+    r"(?:\be\.g\.|\b(?:for (?:example|instance)|such as|like|say|example))"
+    rf"[,:]? {_LISTED}[`*\"']*$",
+)
+_DOUBT = re.compile(
+    r"\b(?:(?:remov|delet|renam|retir|deprecat|supersed)(?:ed|al|ion)|replaced|moved|dropped|gone"
+    r"|no longer|used to|formerly|previously|(?:git-?)?ignored|untracked|generate[sd]|creat(?:e|es)"
+    r"|writes|written (?:to|by)|outputs?|will|would|could|plan(?:ned)?|propos\w+|todo|future"
+    r"|example|suppose|upstream|third-party|repo(?:sitory)?|plugin|library|headers?|branch"
+    r"|users?['’]s?|consumers?|downstream)\b|\be\.g\.|(?:not|n['’]t) (?:yet )?exist",
+)
+_NAMES = re.compile(r"`[^`]*`|(?<!\S)[^\s/_]*+[/_]\S*")
+
+
+class Stance(Enum):
+    PRESENT = auto()
+    # The sentence is about plans, output, change or other projects, so absence proves nothing.
+    UNSURE = auto()
+    EXAMPLE = auto()
+    ABSENT = auto()
+
+
+def stance(sentence: Sentence, start: int, end: int) -> Stance:
+    """How the sentence treats the name that stands between the two offsets."""
+    if sentence.place is Place.CODE_BLOCK:
+        return Stance.EXAMPLE
+    before = sentence.text[max(0, start - _NEAR) : start].lower()
+    if _GONE_BEFORE.search(before) or _GONE_AFTER.match(sentence.text[end:].lower()):
+        return Stance.ABSENT
+    if _EXAMPLE_BEFORE.search(before):
+        return Stance.EXAMPLE
+    return Stance.UNSURE if _DOUBT.search(_NAMES.sub("", sentence.text).lower()) else Stance.PRESENT
