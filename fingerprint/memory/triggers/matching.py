@@ -43,21 +43,24 @@ class Match:
 def by_path(db: "Connection", path: str) -> list[Match]:
     """The memories tied to a project-relative POSIX path, best first."""
     parts = [part for part in fold(path).split("/") if part not in ("", ".")]
-    return _find(db, PATH, " ".join(words(path)), lambda rule: globs.matches_path(rule, parts))
+    plain = " ".join(words(path))
+    return _find(db, PATH, _keys(plain), plain, lambda rule: globs.matches_path(rule, parts))
 
 
 def by_error(db: "Connection", text: str) -> list[Match]:
     """The memories about an error that appears in the text, best first."""
     chunks = _chunks(_without_colours(text))
     plain = " ".join(["", *filter(None, (" ".join(words(chunk)) for chunk in chunks)), ""])
-    return _find(db, ERROR, plain, lambda rule: f" {rule} " in plain)
+    keys = _keys(plain)
+    # Searching a long text is slow, so that is done only for a rule whose words are all in it.
+    return _find(db, ERROR, keys, "", lambda rule: _keys(rule) <= keys and f" {rule} " in plain)
 
 
 def by_command(db: "Connection", command_line: str) -> list[Match]:
     """The memories about a command that the line would run: guards, then the best first."""
     run = [commands.respelled(command) for command in launchers.commands(command_line)]
     plain = " ".join(words(" ".join(word for command in run for word in command)))
-    return _find(db, COMMAND, plain, lambda rule: commands.covers(rule, run))
+    return _find(db, COMMAND, _keys(plain), plain, lambda rule: commands.covers(rule, run))
 
 
 def _without_colours(text: str) -> str:
@@ -75,9 +78,18 @@ def _chunks(text: str) -> list[str]:
     return [*chunks, text[start:]]
 
 
-def _find(db: "Connection", kind: int, plain: str, fits: "Callable[[str], bool]") -> list[Match]:
+def _keys(plain: str) -> set[str]:
+    keys = {""}  # where the patterns that have no whole word are filed
+    for chunk in _chunks(plain):
+        keys.update(chunk.replace("_", " ").split())
+    return keys
+
+
+def _find(
+    db: "Connection", kind: int, keys: set[str], plain: str, fits: "Callable[[str], bool]"
+) -> list[Match]:
     scored = []
-    for pattern, rule in _candidates(db, kind, plain):
+    for pattern, rule in _candidates(db, kind, list(keys), plain):
         if fits(rule):
             scored += _holders(db, pattern)
     scored.sort(key=lambda pair: (-pair[0], pair[1].id))
@@ -87,20 +99,15 @@ def _find(db: "Connection", kind: int, plain: str, fits: "Callable[[str], bool]"
     return list(best.values())
 
 
-def _candidates(db: "Connection", kind: int, plain: str) -> list[tuple[int, str]]:
-    """The patterns filed under a word of the input, or under none."""
-    distinct = {""}
-    for chunk in _chunks(plain):
-        distinct.update(chunk.replace("_", " ").split())
-    keys = list(distinct)
-    needles_in = "" if kind == ERROR else plain  # errors have no wildcards, and so no needles
+def _candidates(db: "Connection", kind: int, keys: list[str], plain: str) -> list[tuple[int, str]]:
+    """The patterns under these keys whose needle, the text next to a wildcard, is in the input."""
     found = []
     for start in range(0, len(keys), _KEYS_PER_QUERY):
         batch = keys[start : start + _KEYS_PER_QUERY]
         found += db.execute(
             "SELECT id, rule FROM trigger_patterns WHERE kind = ?"
             f" AND (needle = '' OR instr(?, needle)) AND key IN ({','.join('?' * len(batch))})",
-            (kind, needles_in, *batch),
+            (kind, plain, *batch),
         ).fetchall()
     return found
 
