@@ -13,15 +13,21 @@ from fingerprint.audit.lines import Line, words
 
 ENOUGH = 4
 # A large product says nearly everything once, so each this many lines call for one more mention.
-_LINES_PER_MENTION = 25_000
+_LINES_PER_MENTION = 30_000
+_OFTEN = 4  # this many times the mentions needed adds one to a score
 _NEARBY = 6
+_PITCH_LINES = 25
 _KEPT = 40
 
 _WORD = re.compile(r"[a-z][a-z0-9]+")
 _OPENING = re.compile(r"\(((?:[^()]|\([^()]*\))*)\)|[^|]*")
 _LITERAL = re.compile(r"[a-z0-9]+(?![?*])")
+_MERE_MENTION = re.compile(r"^(import|from|export \{|use) |^[\w ]+,$|\b(print|echo|log\w*)\b")
+_ON_TOPIC = re.compile(
+    r"(mem|recall|remember|stor|search|retriev|decay|session|db)[^/]*(/skill.md)?$"
+)
 _DENIAL = re.compile(
-    r"(\b(no|not|non|never|without|zero|nor|instead of|rather than|unlike|vs)\b|n't|❌)"
+    r"(\b(no|not|non|never|without|zero|nor|instead of|rather than|unlike|vs|prevent\w*|avoid\w*)\b|n't|❌)"
     r"[^.;:|—]{0,45}$"
 )
 
@@ -44,7 +50,8 @@ class Cue:
         found = self.says.search(line.words)
         if not found or (self.unless and self.unless.search(f"{path} {line.words}")):
             return False
-        if line.kind != "code" and _DENIAL.search(line.words, 0, found.start()):
+        deniable = line.kind != "code" and "pitch" not in self.kinds
+        if deniable and _DENIAL.search(line.words, 0, found.start()):
             return False
         around = lines[max(0, index - _NEARBY) : index + _NEARBY + 1]
         return not self.near or bool(
@@ -121,27 +128,48 @@ class Tally:
         path = words(lines[0].path) if lines else ""
         self.size += len(lines)
         for index, line in enumerate(lines):
-            opened = {
-                cue for word in _WORD.findall(line.words) for cue in _opened_by(word, line.kind)
-            }
+            said = _WORD.findall(line.words)
+            kinds = (line.kind, "pitch") if _is_pitch(line, index) else (line.kind,)
+            opened = {cue for kind in kinds for word in said for cue in _opened_by(word, kind)}
             for cue in opened:
                 if len(self.hits[cue]) < _KEPT and cue.matches(lines, index, path):
                     self.hits[cue].append(line)
 
     def met(self, signal: str) -> list[Cue]:
         """The cues for a signal that were mentioned often enough, strongest first."""
-        needed = 1 + self.size // _LINES_PER_MENTION
-        cues = [
-            cue
-            for cue in rulebook().cues[signal]
-            if len(self.hits[cue]) >= (1 if cue.once or cue.kinds == {"readme"} else needed)
-        ]
+        cues = [cue for cue in rulebook().cues[signal] if len(self.hits[cue]) >= self._needed(cue)]
         return sorted(cues, key=lambda cue: -cue.weight)
 
     def score(self, signal: str, known: Iterable[str]) -> int:
         given = rulebook().given[signal]
-        return sum(cue.weight for cue in self.met(signal)) + sum(given.get(s, 0) for s in known)
+        met = self.met(signal)
+        often = any(
+            len(self.hits[cue]) >= _OFTEN * self._needed(cue) for cue in met if cue.weight > 1
+        )
+        premises = sum(given.get(name, 0) for name in ("always", *known))
+        return sum(cue.weight for cue in met) + often + premises
+
+    def _needed(self, cue: Cue) -> int:
+        if cue.once or cue.kinds == {"readme"}:
+            return 1
+        return min(1 + self.size // _LINES_PER_MENTION, _OFTEN)
 
     def support(self, signal: str) -> list[Line]:
-        """The first line or two for each cue that speaks for a signal."""
-        return [line for cue in self.met(signal) if cue.weight > 0 for line in self.hits[cue][:2]]
+        """The best line or two for each cue that speaks for a signal."""
+        return [
+            line for cue in self.met(signal) for line in sorted(self.hits[cue], key=_weakness)[:2]
+        ]
+
+
+def _is_pitch(line: Line, index: int) -> bool:
+    if line.kind == "readme":
+        return index < _PITCH_LINES and "/" not in line.path
+    return line.kind in ("config", "manifest") and "description" in line.words[:14]
+
+
+def _weakness(line: Line) -> tuple[bool, bool, bool]:
+    return (
+        line.kind == "comment",
+        bool(_MERE_MENTION.search(line.words)),
+        not _ON_TOPIC.search(words(line.path)),
+    )

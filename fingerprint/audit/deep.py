@@ -59,7 +59,7 @@ def deepen(repo: Repo, folder: Path, claude: str) -> Repo:
         is_memory_system=repo.is_memory_system or bool(added),
         complexity=max(repo.complexity, report.complexity, key=COMPLEXITIES.index),
         evidence={**repo.evidence, **added},
-        decay_rules={**repo.decay_rules, **decay.rules([], kinds)},
+        decay_rules={**repo.decay_rules, **{kind: decay.rule(kind) for kind in kinds}},
         by_model=frozenset(added),
         notes=(*repo.notes, note),
     )

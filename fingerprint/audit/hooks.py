@@ -14,6 +14,7 @@ _NAMED = re.compile(rf"""(?:["'.]|^|[{{,] ?)({_EVENT})(?:\\?["']|:| ?[=|+]| //=?
 _KEY = re.compile(rf"""["']({_EVENT})["']\s*:""")
 _SETTINGS = re.compile(r"settings(\.local)?\.json|settings ?(path|file)|hooks\.json")
 _HANDLER = re.compile(r"\b(command|matcher)\b")
+_SPELT_OUT = re.compile(r"type\W{2,5}command")
 _REMOVAL = re.compile(
     r"\b(remov|delet|del |uninstall|legacy|obsolete|deprecat|stale|retired|old |clean|strip|pop\()"
 )
@@ -23,7 +24,12 @@ _SCRIPT = re.compile(r"[\w.-]+\.(?:py|[cm]?[jt]s|sh|rb|ps1)\b")
 _PRINTS = re.compile(
     r"additional context|\b(print|printf|println|echo|cat|puts|console\.log|stdout)\b"
 )
-_DELEGATES = re.compile(r"\b(exec|python3?|node|bun|uvx?|npx|main\(|run\w*\()|^\"?\$")
+_DIVERTED = re.compile(r"stderr|>&2|>>? ?[\"$/]|^#!")
+_DELEGATES = re.compile(
+    r"^(exec|python3?|node|bun|uvx?|npx|\"?\$)|\bimport\b.*\b(main|run|hook)"
+    r"|\b(cli|main|hooks?) import|subprocess\.(run|call)|\binherit\b"
+)
+_FOLLOWED = 8
 
 # What a handler prints reaches the model only at these events.
 _SPEAKING = ("SessionStart", "UserPromptSubmit")
@@ -34,6 +40,7 @@ class Hook:
     event: str
     line: Line
     scripts: tuple[str, ...]  # the file names in its commands
+    certain: bool  # in a plugin's manifest, or in an installer that spells out the handler
 
 
 def registered(lines: list[Line], role: Role) -> Iterator[Hook]:
@@ -44,48 +51,63 @@ def registered(lines: list[Line], role: Role) -> Iterator[Hook]:
         return
     for index, line in enumerate(lines):
         events = (_NAMED if role == "code" else _KEY).findall(line.text)
-        if events and line.kind != "comment" and (role != "code" or _installs(lines, index)):
-            scripts = tuple(_scripts(lines, index))
-            yield from (Hook(event, line, scripts) for event in events)
+        if not events or line.kind == "comment":
+            continue
+        if role == "code":
+            if _READS.search(line.words) or _REMOVAL.search(line.words):
+                continue
+            certain = any(_SPELT_OUT.search(other.words) for other in lines[index : index + 8])
+            if not certain and _under_removal(lines, index):
+                continue
+        else:
+            certain = line.path.endswith(("hooks.json", "plugin.json"))
+        scripts = tuple(_scripts(lines, index))
+        yield from (Hook(event, line, scripts, certain) for event in events)
 
 
 def in_force(hooks: list[Hook]) -> dict[str, Hook]:
-    """One registration for each event. The README counts only where nothing else does."""
-    shipped = [hook for hook in hooks if hook.line.kind != "readme"]
-    manifests = [hook for hook in shipped if hook.line.path.endswith(("hooks.json", "plugin.json"))]
+    """One registration for each event, from the most reliable kind of file that has any."""
+    shipped = [hook for hook in hooks if hook.line.kind not in ("readme", "prompt")]
+    if any(hook.certain and hook.line.kind == "config" for hook in shipped):
+        shipped = [hook for hook in shipped if hook.certain]
     chosen: dict[str, Hook] = {}
-    for hook in manifests or shipped or hooks:
+    for hook in sorted(shipped or hooks, key=lambda hook: hook.line.kind == "code"):
         chosen.setdefault(hook.event, hook)
     return chosen
+
+
+def own_use(tree: Tree, roles: Mapping[str, Role]) -> list[Hook]:
+    """The hooks in the repository's own settings that run the product's handlers."""
+    path = ".claude/settings.json"
+    handlers = {name.rpartition("/")[2] for name in roles if re.search(r"(^|/)hooks/", name)}
+    lines = lines_of(path, "config", tree.read(path)) if path in tree.paths else []
+    return [hook for hook in registered(lines, "config") if handlers.intersection(hook.scripts)]
 
 
 def speaking(hooks: Mapping[str, Hook], tree: Tree, roles: Mapping[str, Role]) -> list[Line]:
     """Where a handler's plain output becomes context."""
     found = []
     for hook in filter(None, map(hooks.get, _SPEAKING)):
-        paths = [path for path in roles if path.rpartition("/")[2] in hook.scripts]
+        paths = [path for path in roles if path.rpartition("/")[2] in hook.scripts][:_FOLLOWED]
         code = [
             line
             for path in paths
             for line in lines_of(path, "code", tree.read(path))
-            if line.kind == "code" and not re.search("stderr|>", line.words)
+            if line.kind == "code" and not _DIVERTED.search(line.words)
         ]
         if printing := [line for line in code if _PRINTS.search(line.words)]:
             found.append(printing[-1])
         elif not code or any(_DELEGATES.search(line.words) for line in code):
-            found.append(hook.line)
+            found.append(hook.line)  # it runs a program whose output cannot be followed
     return found
 
 
-def _installs(lines: list[Line], index: int) -> bool:
-    """False where code names an event to remove it, to compare with it or to print it."""
-    line = lines[index]
-    if _READS.search(line.words) or _REMOVAL.search(line.words):
-        return False
+def _under_removal(lines: list[Line], index: int) -> bool:
+    """Whether the function or the list around this line is about taking hooks out."""
     before = lines[max(0, index - 40) : index][::-1]
     opener = next((other for other in before if _OPENS_BLOCK.search(other.words)), None)
     heading = next((other for other in before if not _NAMED.search(other.text)), None)
-    return not any(other and _REMOVAL.search(other.words) for other in (opener, heading))
+    return any(other and _REMOVAL.search(other.words) for other in (opener, heading))
 
 
 def _scripts(lines: list[Line], index: int) -> Iterator[str]:

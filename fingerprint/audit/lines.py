@@ -11,10 +11,26 @@ MAX_LINE = 600
 
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|_|(?<=[a-zA-Z])-(?=[a-zA-Z])")
 _COMMENT = ("#", "//", "/*", "*", "-- ")
+# Enough of other languages for a README in one of them to count.
+_GLOSSARY = [
+    (re.compile(foreign), f" {english} ")
+    for english, foreign in {
+        "memories": "记忆|記憶|메모리|기억|памят|mémoire|memória|gedächtnis",
+        "automatically": "自动|自動|자동|автоматическ",
+        "save": "保存|저장|сохран",
+        "search": "搜索|检索|搜尋|検索|검색|поиск",
+        "keyword": "关键词|關鍵字|キーワード|全文|키워드",
+        "semantic": "语义|語意|セマンティック|시맨틱|семантическ",
+        "vector": "向量|ベクトル|벡터|векторн",
+        "knowledge graph": "知识图谱|知識圖譜|ナレッジグラフ|지식 그래프",
+        "decay": "衰减|衰減|減衰|遗忘|忘却|감쇠|망각",
+        "promotion": "晋升|昇格|승격",
+    }.items()
+]
 _ASIDE = re.compile(
     r"road ?map|future|planned|coming|todo|what'?s next|compar|\bvs\b|versus|alternativ|related"
     r"|similar|prior art|contribut|\bdevelop(ment|ing)\b|change ?log|acknowledg|credit|inspir"
-    r"|uninstall|licen[cs]e|why not|non-goals|\bnot\b|differ",
+    r"|uninstall|licen[cs]e|why no|non-goals|\b(is|does|do) not\W*$|differ",
     re.IGNORECASE,
 )
 
@@ -33,7 +49,11 @@ class Line(NamedTuple):
 
 
 def words(text: str) -> str:
-    return _WORD_BREAK.sub(" ", text).lower()
+    plain = _WORD_BREAK.sub(" ", text).lower()
+    if not plain.isascii():
+        for foreign, english in _GLOSSARY:
+            plain = foreign.sub(english, plain)
+    return plain
 
 
 def lines_of(path: str, role: Role, text: str) -> list[Line]:

@@ -11,6 +11,14 @@ from fingerprint.audit.shipped import shipped
 from fingerprint.audit.tree import MAX_FILE_BYTES, Tree
 
 _CITED = 3
+# These may rest on the evidence for their premises: a vector store is there to be searched.
+_BY_IMPLICATION = (
+    "injection:hook",
+    "save:explicit",
+    "save:automatic",
+    "retrieval:semantic",
+    "database",
+)
 
 
 def read(source: str, folder: Path, stop: threading.Event | None = None) -> Repo:
@@ -27,7 +35,7 @@ def read(source: str, folder: Path, stop: threading.Event | None = None) -> Repo
         registrations += hooks.registered(lines, role)
         settings += decay.settings(lines)
 
-    events = hooks.in_force(registrations)
+    events = hooks.in_force(registrations or hooks.own_use(tree, roles))
     found = {f"hook_events:{event}": [hook.line] for event, hook in events.items()}
     if speaking := hooks.speaking(events, tree, roles):
         found["hook speaks"] = speaking
@@ -45,7 +53,7 @@ def read(source: str, folder: Path, stop: threading.Event | None = None) -> Repo
         is_memory_system,
         complexity=_complexity(found),
         evidence=evidence,
-        decay_rules=decay.rules(settings, kinds),
+        decay_rules={kind: decay.rule(kind, settings, found[f"decay:{kind}"]) for kind in kinds},
         decay_numbers=decay.spec_numbers(settings, kinds),
         notes=tuple(
             f"{path} was not read: it is over {MAX_FILE_BYTES:,} bytes."
@@ -61,7 +69,9 @@ def _conclude(tally: cues.Tally, found: dict[str, list[Line]]) -> None:
             continue
         premises = [name for name in given if name in found and given[name] > 0]
         direct = [line for name in premises if ":" not in name for line in found[name]]
-        lines = direct + tally.support(signal) or [found[name][0] for name in premises]
+        lines = direct + tally.support(signal)
+        if not lines and signal in _BY_IMPLICATION:
+            lines = [found[name][0] for name in premises]
         if lines:
             found[signal] = lines
 

@@ -1,5 +1,6 @@
 """Which files are the product, as against its tests, plans and the maintainers' own setup."""
 
+import functools
 import re
 from pathlib import PurePosixPath
 from typing import Literal
@@ -33,23 +34,33 @@ _OTHER_CLIENT = re.compile(
     r"(?<![a-z])(codex|cursor|gemini|opencode|openclaw|windsurf|copilot|kiro|cline|antigravity"
     r"|hermes|vscode|qwen|kimi|goose|droid)(?![a-z])"
 )
-_PROMPT_FOLDERS = {"skills", "commands", "agents", "templates", "template", "prompts", "rules"}
-_PROMPT_FOLDERS |= {"workflows", "hooks", "slash-commands"}
-_COPIES = r"(?im)\b(cp|copy|rsync|ln|curl|wget)\b( +-\S+| +the)* +[`\"']?(?![~$])(\S*/)?"
+_PROMPT_FOLDER = re.compile(
+    r"(skill|command|agent|template|prompt|rule|workflow|hook|mode|instruction)s?$"
+)
+_INSTALLER = re.compile(r"(scripts/|bin/)?(install|setup|init)[\w-]*\.\w+")
+_PERIPHERAL = re.compile(
+    r"(^|/)(scripts|examples?|tools|utils)/|install|setup|migrat|doctor|debug|valid|__init__|types"
+)
+# The first thing named after a verb of copying, unless it is in the user's home.
+_COPIES = re.compile(
+    r"\b(?:cp|[Cc]opy|rsync|ln|curl|wget)(?: -\S{1,20}| the){0,4} [`\"']?(?!~|\$\{?HOME)"
+    r"(?:\S{0,200}/)??(CLAUDE\.md|\.claude(?:/[\w./*-]{0,80})?)[`\"']? "
+)
+_GUIDES = 10
+_GUIDE_CHARS = 100_000
 
 
 def shipped(tree: Tree) -> dict[str, Role]:
-    """The role of each file that users get."""
-    roles = {path: role for path in tree.paths if (role := _role(path))}
-    readme = "\n".join(
-        tree.read(path) for path, role in roles.items() if role == "readme" and "/" not in path
-    )
+    """The role of each file that users get, the heart of the product first."""
+    roles = _without_builds({path: role for path in tree.paths if (role := _role(path))})
     own = {path for path in roles if _is_own_setup(path)}
-    if any(_is_product(path, roles[path]) for path in roles.keys() - own):
+    if _ships_more_than(own, roles):
+        guides = [path for path in roles if roles[path] == "readme" or _INSTALLER.fullmatch(path)]
+        guide = "\n".join(tree.read(path)[:_GUIDE_CHARS] for path in guides[:_GUIDES])
         for path in own:
-            if not _is_offered(path, readme):
+            if not _is_offered(path, guide):
                 del roles[path]
-    return _without_builds(roles)
+    return dict(sorted(roles.items(), key=lambda item: bool(_PERIPHERAL.search(item[0]))))
 
 
 def _role(path: str) -> Role | None:
@@ -68,7 +79,8 @@ def _role(path: str) -> Role | None:
     if _CONFIG.search(name) or ("hooks" in folders and suffix == ".json"):
         return "config"
     if re.search(r"\.md(\.\w+)?$", name) and (
-        _PROMPT_FOLDERS & {*folders} or re.match(r"skill\.md|claude[-._]|.*[-._]claude\.md", name)
+        any(map(_PROMPT_FOLDER.search, folders))
+        or re.match(r"skill\.md|claude[-._]|.*[-._]claude\.md", name)
     ):
         return "prompt"
     return None
@@ -76,7 +88,9 @@ def _role(path: str) -> Role | None:
 
 def _may_ship(folders: list[str], path: str) -> bool:
     for depth, folder in enumerate(folders):
-        if folder in ("skills", "commands"):  # below here, names are the product's own subjects
+        if folder.endswith(
+            ("skills", "commands")
+        ):  # below here, names are the product's own subjects
             break
         hidden = depth == 0 and folder.startswith(".") and not re.search("claude|mem", folder)
         if hidden or _NOT_PRODUCT.fullmatch(folder):
@@ -92,20 +106,31 @@ def _is_own_setup(path: str) -> bool:
     return path.startswith(".claude/")
 
 
-def _is_product(path: str, role: Role) -> bool:
-    """A package or a plugin: with one of these, `.claude/` is not what users come for."""
-    return role == "manifest" or path.endswith(("plugin.json", "hooks.json", "SKILL.md"))
+def _ships_more_than(own: set[str], roles: dict[str, Role]) -> bool:
+    """Whether there is a plugin or a sizeable package. If not, `.claude/` is the product."""
+    rest = [path for path in roles if path not in own]
+    if any(path.endswith(("plugin.json", "hooks.json")) for path in rest):
+        return True
+    code = [path for path in rest if roles[path] == "code" and not _INSTALLER.fullmatch(path)]
+    if any(roles[path] == "manifest" for path in rest):
+        return len(code) * 2 > len(own)
+    return len(code) > len(own)
 
 
-def _is_offered(path: str, readme: str) -> bool:
-    """The README tells users to copy this file, or names it as a command or a hook."""
+def _is_offered(path: str, guide: str) -> bool:
+    """The README or an installer copies this file, or names it as a command or a hook."""
     parts = PurePosixPath(path)
-    if re.search(_COPIES + re.escape(parts.parts[0]) + r"(/\*?)?[`\"']? ", readme):
+    if {path, parts.parts[0], "/".join(parts.parts[:2])} & _copied(guide):
         return True
     if "commands" in parts.parts or "skills" in parts.parts:
         command = parts.parent.name if parts.name == "SKILL.md" else parts.stem
-        return bool(re.search(rf"[`\s]/(\w+:)?{re.escape(command)}\b", readme))
-    return "hooks" in parts.parts and parts.name in readme
+        return f"`/{command}" in guide or f"\n/{command}" in guide
+    return "hooks" in parts.parts and parts.name in guide
+
+
+@functools.lru_cache(maxsize=1)
+def _copied(guide: str) -> set[str]:
+    return {source.rstrip("/*.") for source in _COPIES.findall(guide)}
 
 
 def _without_builds(roles: dict[str, Role]) -> dict[str, Role]:
