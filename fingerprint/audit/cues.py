@@ -27,8 +27,8 @@ _ON_TOPIC = re.compile(
     r"(mem|recall|remember|stor|search|retriev|decay|session|db)[^/]*(/skill.md)?$"
 )
 _DENIAL = re.compile(
-    r"(\b(no|not|non|never|without|zero|nor|instead of|rather than|unlike|vs|prevent\w*|avoid\w*)\b|n't|❌)"
-    r"[^.;:|—]{0,45}$"
+    r"(\b(no|not|non|never|without|zero|nor|instead of|rather than|unlike|vs|prevent\w*|avoid\w*)\b"
+    r"|n't|❌)[^.;:|—]{0,45}$"
 )
 
 
@@ -163,7 +163,7 @@ class Tally:
 
 def _is_pitch(line: Line, index: int) -> bool:
     if line.kind == "readme":
-        return index < _PITCH_LINES and "/" not in line.path
+        return index < _PITCH_LINES and line.path.lower().startswith("readme")
     return line.kind in ("config", "manifest") and "description" in line.words[:14]
 
 

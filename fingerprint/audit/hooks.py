@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import takewhile
 
 from fingerprint.audit.findings import HOOK_EVENTS
 from fingerprint.audit.lines import Line, lines_of
@@ -12,6 +13,7 @@ from fingerprint.audit.tree import Tree
 _EVENT = "|".join(HOOK_EVENTS)
 _NAMED = re.compile(rf"""(?:["'.]|^|[{{,] ?)({_EVENT})(?:\\?["']|:| ?[=|+]| //=?|\.push)""")
 _KEY = re.compile(rf"""["']({_EVENT})["']\s*:""")
+_MENTIONED = re.compile(rf"\b({_EVENT})\b")
 _SETTINGS = re.compile(r"settings(\.local)?\.json|settings ?(path|file)|hooks\.json")
 _HANDLER = re.compile(r"\b(command|matcher)\b")
 _SPELT_OUT = re.compile(r"type\W{2,5}command")
@@ -21,6 +23,8 @@ _REMOVAL = re.compile(
 _READS = re.compile(r"[=!]==? ?[\"']|\bcase |hook event name|\b(print|echo|log|console)\b")
 _OPENS_BLOCK = re.compile(r"\b(def|function|func|fn) |\(\) ?\{$")
 _SCRIPT = re.compile(r"[\w.-]+\.(?:py|[cm]?[jt]s|sh|rb|ps1)\b")
+_COMMAND = re.compile(r"""command["']?\s*:""")
+_SILENCED = re.compile(r"""--background|--detach|[ &]> ?/dev/null| &["']""")
 _PRINTS = re.compile(
     r"additional context|\b(print|printf|println|echo|cat|puts|console\.log|stdout)\b"
 )
@@ -40,7 +44,8 @@ class Hook:
     event: str
     line: Line
     scripts: tuple[str, ...]  # the file names in its commands
-    certain: bool  # in a plugin's manifest, or in an installer that spells out the handler
+    silenced: bool = False  # sent to the background, or its output thrown away
+    certain: bool = False  # in a plugin's manifest, or in an installer that spells out the handler
 
 
 def registered(lines: list[Line], role: Role) -> Iterator[Hook]:
@@ -61,12 +66,16 @@ def registered(lines: list[Line], role: Role) -> Iterator[Hook]:
                 continue
         else:
             certain = line.path.endswith(("hooks.json", "plugin.json"))
-        scripts = tuple(_scripts(lines, index))
-        yield from (Hook(event, line, scripts, certain) for event in events)
+        entry = [other.text for other in _entry(lines, index)]
+        scripts = tuple(_SCRIPT.findall(" ".join(entry)))
+        commands = [text for text in entry if _COMMAND.search(text)]
+        silenced = bool(commands) and all(map(_SILENCED.search, commands))
+        yield from (Hook(event, line, scripts, silenced, certain) for event in events)
 
 
-def in_force(hooks: list[Hook]) -> dict[str, Hook]:
+def in_force(hooks: list[Hook], tree: Tree, roles: Mapping[str, Role]) -> dict[str, Hook]:
     """One registration for each event, from the most reliable kind of file that has any."""
+    hooks = hooks or _own_use(tree, roles) or _described(tree, roles)
     shipped = [hook for hook in hooks if hook.line.kind not in ("readme", "prompt")]
     if any(hook.certain and hook.line.kind == "config" for hook in shipped):
         shipped = [hook for hook in shipped if hook.certain]
@@ -76,7 +85,7 @@ def in_force(hooks: list[Hook]) -> dict[str, Hook]:
     return chosen
 
 
-def own_use(tree: Tree, roles: Mapping[str, Role]) -> list[Hook]:
+def _own_use(tree: Tree, roles: Mapping[str, Role]) -> list[Hook]:
     """The hooks in the repository's own settings that run the product's handlers."""
     path = ".claude/settings.json"
     handlers = {name.rpartition("/")[2] for name in roles if re.search(r"(^|/)hooks/", name)}
@@ -84,10 +93,29 @@ def own_use(tree: Tree, roles: Mapping[str, Role]) -> list[Hook]:
     return [hook for hook in registered(lines, "config") if handlers.intersection(hook.scripts)]
 
 
+def _described(tree: Tree, roles: Mapping[str, Role]) -> list[Hook]:
+    """The events that the README names, where a shipped handler is named after them too."""
+    handlers = {
+        re.sub(r"[-_]", "", path.lower()): path.rpartition("/")[2]
+        for path, role in roles.items()
+        if role == "code" and "hook" in path
+    }
+    found: dict[str, Hook] = {}
+    for path in (path for path, role in roles.items() if role == "readme" and handlers):
+        for line in lines_of(path, "readme", tree.read(path)):
+            for event in set(_MENTIONED.findall(line.text)) - found.keys():
+                named = [name for key, name in handlers.items() if event.lower() in key]
+                if named and event != "Setup":
+                    found[event] = Hook(event, line, tuple(named))
+    return list(found.values())
+
+
 def speaking(hooks: Mapping[str, Hook], tree: Tree, roles: Mapping[str, Role]) -> list[Line]:
     """Where a handler's plain output becomes context."""
     found = []
     for hook in filter(None, map(hooks.get, _SPEAKING)):
+        if hook.silenced:
+            continue
         paths = [path for path in roles if path.rpartition("/")[2] in hook.scripts][:_FOLLOWED]
         code = [
             line
@@ -110,8 +138,7 @@ def _under_removal(lines: list[Line], index: int) -> bool:
     return any(other and _REMOVAL.search(other.words) for other in (opener, heading))
 
 
-def _scripts(lines: list[Line], index: int) -> Iterator[str]:
-    for offset, line in enumerate(lines[index : index + 40]):
-        if offset and _NAMED.search(line.text):
-            return
-        yield from _SCRIPT.findall(line.text)
+def _entry(lines: list[Line], index: int) -> list[Line]:
+    """An event's line, and those up to the next event's."""
+    following = lines[index + 1 : index + 40]
+    return [lines[index], *takewhile(lambda line: not _NAMED.search(line.text), following)]

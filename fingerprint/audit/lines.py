@@ -53,6 +53,7 @@ def words(text: str) -> str:
     if not plain.isascii():
         for foreign, english in _GLOSSARY:
             plain = foreign.sub(english, plain)
+        plain = " ".join(plain.split())
     return plain
 
 

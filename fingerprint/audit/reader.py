@@ -35,7 +35,7 @@ def read(source: str, folder: Path, stop: threading.Event | None = None) -> Repo
         registrations += hooks.registered(lines, role)
         settings += decay.settings(lines)
 
-    events = hooks.in_force(registrations or hooks.own_use(tree, roles))
+    events = hooks.in_force(registrations, tree, roles)
     found = {f"hook_events:{event}": [hook.line] for event, hook in events.items()}
     if speaking := hooks.speaking(events, tree, roles):
         found["hook speaks"] = speaking

@@ -15,6 +15,8 @@ _CODE = {
     *(".rb", ".java", ".kt", ".cs", ".swift", ".php", ".ex", ".lua", ".c", ".cpp", ".sql"),
     *(".prisma", ".zig", ".clj", ".scala"),
 }
+_README = re.compile(r"readme([._-]en)?(\.(md|rst|txt))?")
+_SETUP_GUIDE = re.compile(r"(install\w*|setup|quick-?start)\.md")
 _MANIFEST = re.compile(
     r"package\.json|pyproject\.toml|requirements\.txt|setup\.(py|cfg)|cargo\.toml|go\.mod"
     r"|gemfile|.*\.(gemspec|csproj)|pom\.xml|build\.gradle(\.kts)?|mix\.exs|composer\.json"
@@ -68,7 +70,7 @@ def _role(path: str) -> Role | None:
     if not _may_ship(folders, path):
         return None
     suffix = PurePosixPath(name).suffix
-    if re.fullmatch(r"readme([._-]en)?(\.(md|rst|txt))?", name):
+    if _README.fullmatch(name) or (not folders and _SETUP_GUIDE.fullmatch(name)):
         return "readme" if len(folders) <= 2 else None
     if _TEST_OR_GENERATED.search(name):
         return None
@@ -120,7 +122,7 @@ def _ships_more_than(own: set[str], roles: dict[str, Role]) -> bool:
 def _is_offered(path: str, guide: str) -> bool:
     """The README or an installer copies this file, or names it as a command or a hook."""
     parts = PurePosixPath(path)
-    if {path, parts.parts[0], "/".join(parts.parts[:2])} & _copied(guide):
+    if {path, *map(str, parts.parents)} & _copied(guide):
         return True
     if "commands" in parts.parts or "skills" in parts.parts:
         command = parts.parent.name if parts.name == "SKILL.md" else parts.stem
