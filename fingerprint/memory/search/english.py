@@ -12,7 +12,7 @@ _DROPPED = (
     "ance", "ence", "able", "ible", "ement", "ment", "ent", "ant", "ate", "ity", "ous", "ive",
     "ize", "ion", "al", "er", "ic", "ly",
 )  # fmt: skip
-_SHAPES = str.maketrans("abcdefghijklmnopqrstuvwxyz", "vcccvcccvcccccvcccccvcccvc")
+_SHAPES = str.maketrans("abcdefghijklmnopqrstuvwxyz", "vcccvcccvcccccvcccccvcccyc")
 
 
 def stem(word: str) -> str:
@@ -50,7 +50,7 @@ def _without_tense(word: str) -> str:
     if word.endswith("ied") and len(word) > 4:
         return word[:-3] + "y"
     rest = word.removesuffix("ing") if word[-1] == "g" else word.removesuffix("ed")
-    if rest == word or word.endswith("eed") or "v" not in rest.translate(_SHAPES):
+    if rest == word or word.endswith("eed") or "v" not in _shape(rest):
         return word
     if rest.endswith(("at", "bl", "iz", "is", "us")) or _is_short(rest):
         return rest + "e"
@@ -59,10 +59,15 @@ def _without_tense(word: str) -> str:
 
 
 def _syllables(word: str) -> int:
-    return word.translate(_SHAPES).count("vc")
+    return _shape(word).count("vc")
 
 
 def _is_short(word: str) -> bool:
     """Whether a final "e" tells this word from another, as with "not" and "note"."""
-    shape = word.translate(_SHAPES)
-    return shape.endswith("cvc") and shape.count("vc") == 1 and word[-1] not in "wx"
+    shape = _shape(word)
+    return shape.endswith("cvc") and shape.count("vc") == 1 and word[-1] not in "wxy"
+
+
+def _shape(word: str) -> str:
+    """The word as consonants and vowels. A "y" is a vowel in "try" but not in "deploy"."""
+    return word.translate(_SHAPES).replace("cy", "cv").replace("y", "c")
