@@ -1,0 +1,93 @@
+"""The sentences of a prompt that the person wrote themselves. Hot path."""
+
+# People type before and after what they paste, so only a long prompt's two ends are read.
+_HEAD = 1400
+_TAIL = 600
+_MACHINE_OPENINGS = (
+    "/", "!", "[request interrupted", "caveat: the messages below", "stop hook feedback",
+    "this session is being continued", "base directory for this skill",
+    "implement the following plan", "# ",
+)  # fmt: skip
+_PASTED_OPENINGS = (
+    ">", "$ ", "|", "+ ", "@@", "//", "/*", "#", "{", "}", "[", "<", "at ", "file \"", "⎿", "⏺",
+    "●", "│", "error:", "warning:", "warn ", "info ", "debug ", "fatal:", "hint:", "note: ", "npm ",
+)  # fmt: skip
+_QUOTES = (("`", "`"), ('"', '"'), ("“", "”"), ("「", "」"))
+_ENDINGS = (".", "!", "?", "。", '."', '?"')
+_ABBREVIATIONS = ("e.g.", "i.e.", "vs.", "eg.", "ie.")
+_NOT_PROSE = str.maketrans("", "", "0123456789{}[]()<>=;:/\\|_$#%&*+^~")
+
+
+def sentences(prompt: str) -> list[str]:
+    """Nothing for a command or a turn made by a program; no code, logs or quoted lines."""
+    text = prompt.lstrip("\ufeff \t\r\n")
+    if text[:40].lower().startswith(_MACHINE_OPENINGS) and not _opens_with_path(text):
+        return []
+    text = "\n".join(_without_elements(text).split("```", 400)[:400:2])
+    if len(text) > _HEAD + _TAIL:
+        text = text[:_HEAD] + "\n" + text[-_TAIL:].partition("\n")[2]
+    return [found for line in text.splitlines() if _is_typed(line) for found in _split(line)]
+
+
+def unquoted(sentence: str) -> str:
+    """The sentence with the word "quoted" for each quotation, whose words are someone else's."""
+    for opening, closing in _QUOTES:
+        rest, sentence = sentence, ""
+        while opening in rest:
+            before, _, rest = rest.partition(opening)
+            sentence += before + " quoted "
+            rest = rest.partition(closing)[2] if closing in rest else rest
+        sentence += rest
+    return sentence
+
+
+def _opens_with_path(text: str) -> bool:
+    return text[0] == "/" and "/" in text[1:80].partition(" ")[0].partition("\n")[0]
+
+
+def _without_elements(text: str) -> str:
+    """Clients wrap what they add, such as a task's result or the editor's selection, in tags."""
+    start = 0
+    for _ in range(20):
+        start = text.find("<", start)
+        if start < 0:
+            break
+        name = text[start + 1 : start + 40].partition(">")[0].partition(" ")[0]
+        end = text.find(f"</{name}>", start) if name[:1].isalpha() else -1
+        if end >= 0:
+            text = text[:start] + "\n" + text[end + len(name) + 3 :]
+        elif start == 0 and name[:1].isalpha() and ("-" in name or "_" in name):
+            return ""
+        start += 1
+    return text
+
+
+def _is_typed(line: str) -> bool:
+    bare = line.strip()
+    if not bare or line.startswith(("    ", "\t")) or bare.endswith(("{", "}", ");")):
+        return False
+    if bare[:10].lower().startswith(_PASTED_OPENINGS) and not _reads_as_prose(bare):
+        return False
+    if bare[:2].isdigit() and bare[2:5].strip("0123456789")[:1] in (":", "-", "/"):
+        return False
+    return len(bare.translate(_NOT_PROSE)) > 0.8 * len(bare)
+
+
+def _reads_as_prose(line: str) -> bool:
+    """Some lines only begin as a log's do: "at least ...", "npm is banned", "Note: we ..."."""
+    return line[0].isalpha() and (line[:4] == "Note" or not any(mark in line for mark in ":(!"))
+
+
+def _split(line: str) -> list[str]:
+    found: list[str] = []
+    words: list[str] = []
+    quoted = False
+    for word in line.replace("。", "。 ").replace("...", "... ").split():
+        words.append(word)
+        if '"' in word or not word.isascii():
+            quoted ^= (word.count('"') + word.count("“") + word.count("”")) % 2 == 1
+        ends = word.endswith(_ENDINGS) and not quoted
+        if ends and word.lower() not in _ABBREVIATIONS and not word[:-1].isdigit():
+            found.append(" ".join(words))
+            words = []
+    return [*found, " ".join(words)] if words else found

@@ -1,0 +1,179 @@
+"""Train the detector of things worth saving, and write its weights into the package.
+
+    uv run --with scipy python scripts/train_detector.py [FOLDER]... [--folds]
+
+It learns from the prompts in benchmarks/data/capture and from each FOLDER's prompts.jsonl (`text`,
+`label`, `kind`, `repo`). With --folds it writes no weights: it scores each real prompt by a model
+that saw nothing from that repository's owner, and prints the figures at several thresholds.
+"""
+
+import argparse
+import json
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy import optimize, sparse, special
+
+from fingerprint.memory.capture.cues import RULING
+from fingerprint.memory.capture.detector import KINDS, WEIGHTS
+from fingerprint.memory.capture.features import clauses
+
+WRITTEN = Path(__file__).parent.parent / "benchmarks" / "data" / "capture"
+# How far each group's weights may move. Single words get little room: they fit one project's
+# topics, and what carries over to another is the form of a sentence.
+FREEDOM = {
+    "has": 1, "clause": 1, "prompt": 1, "opens": 0.5, "next": 0.5, "sentence": 0.5, "near": 0.5,
+    "both": 0.2, "word": 0.2,
+}  # fmt: skip
+# Where the classes' weights start from, since real keeps are too few to settle them alone.
+FOR = ["EVERY", "ENSURE", "INSTEAD", "ME", "PERSON", "CRAFT", "TOOL"]
+AGAINST = [
+    "NOW", "THIS", "ORDINAL", "HEDGE", "SCREEN", "FAULT", "TASK", "PROPOSE", "ASKING", "PAST",
+    "QUESTION", "DEFINITE",
+]  # fmt: skip
+PRIOR = {
+    f"has:{name}": weight
+    for names, weight in ((RULING, 1.5), (FOR, 0.5), (AGAINST, -0.5))
+    for name in names
+}
+PENALTY = 1.6
+SEEN_AT_LEAST = 3
+SOFTNESS = 0.3  # of the maximum over a prompt's clauses, so that it has a gradient
+REAL_KEEP_WEIGHT = 6
+SHIFT = -0.1  # log-odds added to the bias; chosen with --folds
+FOLDS = 5
+SMALLEST = {"lasting": 3} | dict.fromkeys(KINDS, 20)  # hundredths; less is not worth loading
+
+
+@dataclass
+class Example:
+    clauses: list[list[str]]
+    kind: str | None
+    source: str = ""
+    owner: str = ""
+    random: bool = False
+
+    @property
+    def weight(self) -> float:
+        return REAL_KEEP_WEIGHT if self.source and self.kind else 1
+
+
+def features_of(text: str) -> list[list[str]]:
+    return [features for _, features in clauses(text)] or [[]]
+
+
+def read_examples(folders: list[Path]) -> list[Example]:
+    examples = [
+        Example(features_of(line), file.stem if file.stem in KINDS else None)
+        for file in sorted(WRITTEN.glob("*.txt"))
+        for line in file.read_text(encoding="utf-8").splitlines()
+    ]
+    for folder in folders:
+        with (folder / "prompts.jsonl").open(encoding="utf-8") as stream:
+            for row in map(json.loads, stream):
+                owner, random = row["repo"].split("/")[0], row.get("sampled") == "random"
+                found = features_of(row["text"])
+                examples.append(Example(found, row["kind"], str(folder), owner, random))
+    return examples
+
+
+def vocabulary(examples: list[Example]) -> list[str]:
+    """A word counts only if the written prompts use it, so no one's names or secrets ship."""
+    seen = Counter(name for one in examples for name in set().union(*one.clauses))
+    written = {name for one in examples if not one.source for name in set().union(*one.clauses)}
+    return sorted(
+        name
+        for name, count in seen.items()
+        if count >= SEEN_AT_LEAST and (name in written or not name.startswith("word:"))
+    )
+
+
+def fit(examples: list[Example], labels: list[bool], prior: dict[str, float]) -> dict[str, float]:
+    """Logistic regression in which a prompt scores as its best clause does."""
+    names = vocabulary(examples)
+    column = {name: at for at, name in enumerate(names)}
+    rows = [clause for example in examples for clause in example.clauses]
+    cells = [(at, column[name]) for at, row in enumerate(rows) for name in row if name in column]
+    freedom = np.array([FREEDOM[name.partition(":")[0]] for name in names], dtype=float)
+    start = np.array([prior.get(name, 0) for name in names])
+    shape = (len(rows), len(names))
+    present = sparse.csr_array((np.ones(len(cells)), np.transpose(cells)), shape=shape)
+    sizes = [len(example.clauses) for example in examples]
+    starts = np.cumsum([0, *sizes[:-1]])
+    wanted = np.array(labels, dtype=float)
+    counts = np.array([example.weight for example in examples])
+
+    def loss(point):
+        free, bias = point[:-1], point[-1]
+        scores = (present @ (start + free * freedom) + bias) / SOFTNESS
+        best = np.logaddexp.reduceat(scores, starts)
+        odds = best * SOFTNESS
+        error = np.repeat(counts * (special.expit(odds) - wanted), sizes)
+        blame = error * np.exp(scores - np.repeat(best, sizes))
+        value = counts @ (np.logaddexp(0, odds) - wanted * odds) + PENALTY * free @ free / 2
+        return value, np.append(present.T @ blame * freedom + PENALTY * free, blame.sum())
+
+    point = optimize.minimize(loss, np.zeros(len(names) + 1), jac=True, method="L-BFGS-B").x
+    return dict(zip(names, start + point[:-1] * freedom, strict=True)) | {"bias": point[-1]}
+
+
+def fit_lasting(examples: list[Example]) -> dict[str, float]:
+    weights = fit(examples, [example.kind is not None for example in examples], PRIOR)
+    return weights | {"bias": weights["bias"] + SHIFT}
+
+
+def clause_score(weights: dict[str, float], clause: list[str]) -> float:
+    return weights["bias"] + sum(weights.get(name, 0) for name in clause)
+
+
+def write(model: str, weights: dict[str, float]) -> None:
+    rounded = {name: round(weight * 100) for name, weight in sorted(weights.items())}
+    kept = [f"{n} {w}\n" for n, w in rounded.items() if abs(w) >= SMALLEST[model] or n == "bias"]
+    Path(WEIGHTS, f"{model}.txt").write_bytes("".join(kept).encode())
+    print(f"{model}: {len(kept)} weights")
+
+
+def train(examples: list[Example]) -> None:
+    lasting = fit_lasting(examples)
+    write("lasting", lasting)
+    keeps = [
+        Example([max(one.clauses, key=lambda clause: clause_score(lasting, clause))], one.kind)
+        for one in examples
+        if one.kind
+    ]
+    for kind in KINDS:
+        write(kind, fit(keeps, [keep.kind == kind for keep in keeps], {}))
+
+
+def cross_validate(examples: list[Example]) -> None:
+    owners = Counter(example.owner for example in examples if example.source and example.kind)
+    fold = {owner: at % FOLDS for at, (owner, _) in enumerate(owners.most_common())}
+    scored: dict[str, list[tuple[float, Example]]] = {}
+    for left_out in range(FOLDS):
+        out = [bool(one.source) and fold.get(one.owner, 0) == left_out for one in examples]
+        weights = fit_lasting([one for one, skip in zip(examples, out, strict=True) if not skip])
+        for example in (one for one, skip in zip(examples, out, strict=True) if skip):
+            score = max(clause_score(weights, clause) for clause in example.clauses)
+            scored.setdefault(example.source, []).append((score, example))
+    for source, results in scored.items():
+        keeps = sum(example.kind is not None for _, example in results)
+        random = sum(example.random and not example.kind for _, example in results)
+        print(source)
+        for shift in (0.9, 0.6, 0.3, 0, -0.3, -0.6, -0.9):
+            noticed = [example for score, example in results if score + shift >= 0]
+            right = sum(example.kind is not None for example in noticed)
+            alarms = sum(example.random and not example.kind for example in noticed)
+            print(
+                f"  shift {shift:+.1f}: precision {right}/{len(noticed)}, recall {right}/{keeps},"
+                f" false alarms on random skips {alarms}/{random}"
+            )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("folders", nargs="*", type=Path)
+    parser.add_argument("--folds", action="store_true")
+    arguments = parser.parse_args()
+    (cross_validate if arguments.folds else train)(read_examples(arguments.folders))
