@@ -23,11 +23,13 @@ _GONE_BEFORE = re.compile(
 _GONE_AFTER = re.compile(
     r"(?:\(\))?[`*\"']*(?:(?:,| and| or|, and| \+| /) [^\s,]*[`./][^\s,]*){0,6}"
     r"(?: (?:file|script|flag|option|function|helper|module|class)s?)?"
-    r"(?: ?(?:→|->) ?`?[\w./-]| ?(?:已被?|被)(?:删除|移除)"
+    r"(?: ?(?:已被?|被)(?:删除|移除)"
     r"|[ (:—*]+(?:(?:was|were|is|are|has|have|had|will|should|be|been|being|got|now|since|both"
     rf"|all|then|later)[ *]+){{0,4}}(?:{_ENDED}(?! (?:the|a|an|its|by the|when|on)\b)|no longer"
     r"|used to|became|(?:\w+ not|\w+n['’]t|never|must never) (?:yet )?exist))",
 )
+_ARROW = re.compile(r"[`*\"' ]*(?:→|->)")
+_RENAMING = re.compile(r"\b(?:renam|mov(?:e|ing)|migrat|replac)", re.IGNORECASE)
 _EXAMPLE_BEFORE = re.compile(
     r"(?:\be\.g\.|\b(?:for (?:example|instance)|such as|like|say|example))"
     rf"[,:]? {_LISTED}[`*\"']*$",
@@ -56,6 +58,8 @@ def stance(sentence: Sentence, start: int, end: int) -> Stance:
         return Stance.EXAMPLE
     before = sentence.text[max(0, start - _NEAR) : start].lower()
     if _GONE_BEFORE.search(before) or _GONE_AFTER.match(sentence.text[end:].lower()):
+        return Stance.ABSENT
+    if _ARROW.match(sentence.text, end) and _RENAMING.search(sentence.text):
         return Stance.ABSENT
     if _EXAMPLE_BEFORE.search(before):
         return Stance.EXAMPLE

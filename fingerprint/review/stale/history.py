@@ -1,0 +1,116 @@
+"""What happened to a project's files, from the uncommitted changes back along the main line.
+
+Git is asked only for lists and for single blobs. Its own diffs and rename detection stop at the
+first blob that a partial copy lacks.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from fingerprint import git
+
+MAX_COMMITS = 5_000
+
+_RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--relative", "--no-color")
+_FIRST_PARENTS = ("--first-parent", "-m", "--root", "--no-show-signature", f"-{MAX_COMMITS}")
+
+
+@dataclass(frozen=True)
+class Change:
+    """One file in one commit. A blob is "" on the side where the file does not exist."""
+
+    commit: "Commit"
+    path: str
+    before: str
+    after: str  # all zeros for a file that is only in the working tree
+
+
+@dataclass(eq=False)
+class Commit:
+    age: int  # 0 for the uncommitted changes, 1 for HEAD, and so on back
+    name: str = ""
+    date: str = ""
+    time: float = float("inf")
+    changes: list[Change] = field(default_factory=list, repr=False)
+
+    def __str__(self) -> str:
+        return f"commit {self.name} on {self.date}" if self.age else "an uncommitted change"
+
+
+@dataclass(frozen=True)
+class Written:
+    """The ages of the commits that a memory's author had seen: younger ones came later."""
+
+    first: int
+    last: int
+    saved_at: float | None = None  # the file's time, if its text is not committed
+
+
+class History:
+    def __init__(self, root: Path, untracked: list[str]) -> None:
+        pending = Commit(0)
+        _add_changes(pending, git.ask(root, "diff", *_RAW, "HEAD", "--") or "")
+        pending.changes += [Change(pending, path, "", "0") for path in untracked]
+        self.commits = [pending, *_log(root)]
+        self.of: defaultdict[str, list[Change]] = defaultdict(list)  # newest first
+        for commit in self.commits:
+            for change in commit.changes:
+                self.of[change.path].append(change)
+        self._moved = {
+            (change.commit.age, change.before): change.path
+            for changes in self.of.values()
+            for change in changes
+            if not change.after
+        }
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether there is no past to look at: no git, or a single commit."""
+        return len(self.commits) <= 2
+
+    def written(self, path: str, file: Path) -> Written:
+        """When a memory was written, by its path in the repository or else by its file's time."""
+        edits = list(self._edits(path))
+        if edits and edits[0]:
+            return Written(first=edits[-1], last=edits[0])
+        saved_at = file.stat().st_mtime if file.exists() else 0
+        seen = (commit.age for commit in self.commits if commit.time < saved_at // 1)
+        last = next(seen, len(self.commits))
+        return Written(max([last, *edits]), last, saved_at)
+
+    def _edits(self, path: str, older_than: int = -1) -> Iterator[int]:
+        """The ages of the commits that changed a file's text. Moving it is no change."""
+        for change in self.of.get(path, ()):
+            if change.commit.age <= older_than:
+                continue
+            if not change.before and (origin := self._moved.get((change.commit.age, change.after))):
+                yield from self._edits(origin, change.commit.age)
+            elif change.before != change.after:
+                yield change.commit.age
+            if not change.before:
+                return
+
+    def since(self, path: str, age: int) -> list[Change]:
+        """The changes to a path after the commit of that age, newest first."""
+        return [change for change in self.of.get(path, ()) if change.commit.age < age]
+
+
+def _log(root: Path) -> Iterator[Commit]:
+    log = git.ask(root, "log", *_RAW, *_FIRST_PARENTS, "--format=%x00%x00%h %cs %ct", "--") or ""
+    for age, entry in enumerate(log.split("\0\0")[1:], 1):
+        heading, _, raw = entry.lstrip("\0").partition("\0")
+        name, date, time = heading.split()
+        commit = Commit(age, name[:8], date, int(time))
+        _add_changes(commit, raw)
+        yield commit
+
+
+def _add_changes(commit: Commit, raw: str) -> None:
+    fields = raw.split("\0")
+    for summary, path in zip(fields[::2], fields[1::2], strict=False):
+        *_, before, after, status = summary.split()
+        commit.changes.append(
+            Change(commit, path, "" if status == "A" else before, "" if status == "D" else after)
+        )

@@ -1,0 +1,38 @@
+"""When a change to the project counts against a memory."""
+
+import re
+
+from fingerprint.memory.triggers.stance import Stance
+from fingerprint.review.stale.claims import Claim, Claims
+from fingerprint.review.stale.history import Change, Commit, Written
+from fingerprint.review.stale.project import Project
+
+REWRITTEN = 0.5  # the share of its lines that a file or a definition must lose to be another one
+
+_TELLS_OF_CHANGE = re.compile(
+    r"\b(?:removed|deleted|renamed|retired|replaced|dropped|moved|no longer|legacy)\b",
+    re.IGNORECASE,
+)
+
+
+def is_news(claims: Claims, claim: Claim, commit: Commit, written: Written) -> bool:
+    """Whether the memory was written without knowing of a change to something that it names."""
+    stances = claim.stances
+    if Stance.ABSENT in stances:
+        return False
+    if commit.age < written.last:
+        return True
+    # Its author could have known, and may be telling the story of it.
+    if stances != {Stance.PRESENT} or _TELLS_OF_CHANGE.search(claims.memory.text):
+        return False
+    return claim.is_central or commit.age < written.first
+
+
+def edits_since(project: Project, path: str, written: Written) -> list[Change]:
+    """The changes to a file that the memory's author cannot have seen, newest first."""
+    edits = [change for change in project.history.since(path, written.last) if change.before]
+    if edits and written.saved_at is not None:
+        file = project.root / path
+        # Git cannot order two changes within a second, or two that are not committed.
+        return edits if file.exists() and file.stat().st_mtime > written.saved_at else []
+    return edits
