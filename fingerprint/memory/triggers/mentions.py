@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 
 _EXTENSIONS = frozenset(
     """
@@ -68,7 +69,7 @@ def _in_word(word: str, offset: int) -> Iterator[Mention]:
     for token in _TOKEN.finditer(word):
         if word.endswith(":", 0, token.start()) and token[0][0] in "/\\":
             continue  # a drive or a remote host
-        for piece in _unglued(token[0]):
+        for piece in chain.from_iterable(map(_alternatives, _unglued(token[0]))):
             written = _without_emphasis(piece)
             path = written.replace("\\", "/")
             if _OUTSIDE.match(path) or _PRODUCT.fullmatch(path) or "@" in path.partition("/")[0]:
@@ -82,6 +83,12 @@ def _unglued(token: str) -> list[str]:
     if token.isascii():
         return [token]
     return [_GLUED.sub("", word) for word in _GLUED_BETWEEN.sub(r"\1 ", token).split()]
+
+
+def _alternatives(word: str) -> list[str]:
+    """`go.mod/go.sum` is two files, not a file in a folder."""
+    steps = word.rstrip(".").split("/")
+    return steps if len(steps) > 1 and all(map(is_file, steps)) else [word]
 
 
 def _without_emphasis(word: str) -> str:

@@ -13,8 +13,8 @@ _ENDED = (
 # The other members of a list, so that "removed `a`, `b` and `c`" is about all three.
 _LISTED = r"(?:[^\s,]*[`./][^\s,]*(?:,| and| or|, and| \+| /) ){0,6}"
 _GONE_BEFORE = re.compile(
-    r"(?:\b(?<!never )(?<!not )(?:removed|deleted|dropped|retired|renamed|moved|replace[ds]"
-    r"|supersedes|formerly|previously|former|old|no|no longer \w+|used to \w+(?: \w+)?"
+    r"(?:\b(?<!never )(?<!not )(?<!was )(?<!been )(?:removed|deleted|dropped|retired|renamed|moved|replace[ds]"
+    r"|supersedes|formerly|previously|former|old|(?:is|are|there's) no|no longer \w+|used to \w+(?: \w+)?"
     r"|(?:removal|deletion) of|(?:moved|renamed|migrated|extracted)(?: \w+)? (?:from|out of))"
     r"|\b(?:never|not|don['’]t) (?:re-?)?(?:create|add|commit|introduce|restore|bring back)"
     r"|删除了?|移除了?)"
@@ -25,8 +25,8 @@ _GONE_AFTER = re.compile(
     r"(?: (?:file|script|flag|option|function|helper|module|class)s?)?"
     r"(?: ?(?:已被?|被)(?:删除|移除)"
     r"|[ (:—*]+(?:(?:was|were|is|are|has|have|had|will|should|be|been|being|got|now|since|both"
-    rf"|all|then|later)[ *]+){{0,4}}(?:{_ENDED}(?! (?:the|a|an|its|by the|when|on)\b)|no longer"
-    r"|used to|became|(?:\w+ not|\w+n['’]t|never|must never) (?:yet )?exist))",
+    rf"|all|then|later)[ *]+){{0,4}}(?:{_ENDED}(?! (?:the|a|an|its|by the|when|unless|if|on)\b)|no longer"
+    r"|used to (?:be|live|hold|have|exist|contain|do)|became|(?:\w+ not|\w+n['’]t|never|must never) (?:yet )?exist))",
 )
 _ARROW = re.compile(r"[`*\"' ]*(?:→|->)")
 _RENAMING = re.compile(r"\b(?:renam|mov(?:e|ing)|migrat|replac)", re.IGNORECASE)
@@ -63,4 +63,6 @@ def stance(sentence: Sentence, start: int, end: int) -> Stance:
         return Stance.ABSENT
     if _EXAMPLE_BEFORE.search(before):
         return Stance.EXAMPLE
-    return Stance.UNSURE if _DOUBT.search(_NAMES.sub("", sentence.text).lower()) else Stance.PRESENT
+    is_denied = before.rstrip("`* ").endswith((" no", "(no", "*no")) or before.strip("`* ") == "no"
+    is_doubted = is_denied or _DOUBT.search(_NAMES.sub("", sentence.text).lower())
+    return Stance.UNSURE if is_doubted else Stance.PRESENT

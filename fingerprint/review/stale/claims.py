@@ -36,8 +36,13 @@ class Claim:
     places: list[tuple[Sentence, int, int]] = field(default_factory=list)
 
     @property
-    def stances(self) -> set[Stance]:
-        return {stance(*place) for place in self.places} or {Stance.PRESENT}
+    def stances(self) -> list[Stance]:
+        return [stance(*place) for place in self.places] or [Stance.PRESENT]
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the memory only ever speaks of it as something that is there."""
+        return set(self.stances) == {Stance.PRESENT}
 
     @property
     def is_distinctive(self) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from fingerprint.memory.triggers.declared import Declared
+from fingerprint.memory.triggers.mentions import is_file
 from fingerprint.memory.triggers.names import named_files
 from fingerprint.memory.triggers.presence import missing
 from fingerprint.review.stale import code
@@ -124,8 +125,8 @@ class Files:
     def _unknown_to_git(self, claims: Claims) -> Iterator[Stale]:
         """With no history to go by, only what the hook would flag as missing counts."""
         now, ever, memory = self.project.now, self.project.ever, claims.memory
-        unknown = (name for name in claims.paths if not now.resolve(name.rstrip("/")))
-        if not any(not ever.resolve(name.rstrip("/")) for name in unknown):
+        paths = (name for name in claims.paths if memory.paths or ("/" in name and is_file(name)))
+        if all(now.resolve(name) or ever.resolve(name) for name in paths):
             return
         declared = Declared(memory.paths, description=memory.description, body=memory.body)
         for path in missing(str(self.project.root), named_files(declared, now.files)):

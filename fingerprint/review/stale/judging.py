@@ -18,12 +18,12 @@ _TELLS_OF_CHANGE = re.compile(
 def is_news(claims: Claims, claim: Claim, commit: Commit, written: Written) -> bool:
     """Whether the memory was written without knowing of a change to something that it names."""
     stances = claim.stances
-    if Stance.ABSENT in stances:
+    if stances.count(Stance.ABSENT) >= len(stances) / 2:
         return False
     if commit.age < written.last:
         return True
     # Its author could have known, and may be telling the story of it.
-    if stances != {Stance.PRESENT} or _TELLS_OF_CHANGE.search(claims.memory.text):
+    if not claim.is_plain or _TELLS_OF_CHANGE.search(claims.memory.text):
         return False
     return claim.is_central or commit.age < written.first
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import islice
 
-from fingerprint.memory.triggers.stance import Stance
 from fingerprint.review.stale import code
 from fingerprint.review.stale.claims import Claim, Claims
 from fingerprint.review.stale.code import Evidence
@@ -157,10 +156,9 @@ class Symbols:
                 yield self._gone(claims, name, change)
             return
         is_trusted = claim.is_central or self.project.history.is_blank
-        if is_trusted and self.evidence[name] <= Evidence.MENTIONED:
+        if is_trusted and self.evidence[name] <= Evidence.MENTIONED and claim.is_plain:
             reason = f"{name} is not in {file}, nor anywhere else in the project's code."
-            if claim.stances == {Stance.PRESENT}:
-                yield Stale(claims.memory, name, "gone", reason, file=file)
+            yield Stale(claims.memory, name, "gone", reason, file=file)
 
     def _find_leaving(self, name: str, file: str, age: int) -> Change | None:
         changes = self.project.history.since(file, age)
