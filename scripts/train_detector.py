@@ -12,6 +12,7 @@ import json
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 
 import numpy as np
 from scipy import optimize, sparse, special
@@ -25,7 +26,7 @@ WRITTEN = Path(__file__).parent.parent / "benchmarks" / "data" / "capture"
 # topics, and what carries over to another is the form of a sentence.
 FREEDOM = {
     "has": 1, "clause": 1, "prompt": 1, "opens": 0.5, "next": 0.5, "sentence": 0.5, "near": 0.5,
-    "both": 0.2, "word": 0.2,
+    "both": 0.3, "word": 0.2,
 }  # fmt: skip
 # Where the classes' weights start from, since real keeps are too few to settle them alone.
 FOR = ["EVERY", "ENSURE", "INSTEAD", "ME", "PERSON", "CRAFT", "TOOL"]
@@ -38,13 +39,13 @@ PRIOR = {
     for names, weight in ((RULING, 1.5), (FOR, 0.5), (AGAINST, -0.5))
     for name in names
 }
-PENALTY = 1.6
+PENALTY = 1
 SEEN_AT_LEAST = 3
 SOFTNESS = 0.3  # of the maximum over a prompt's clauses, so that it has a gradient
-REAL_KEEP_WEIGHT = 6
-SHIFT = -0.1  # log-odds added to the bias; chosen with --folds
+REAL_KEEP_WEIGHT = 8
+SHIFT = -0.4  # log-odds added to the bias; chosen with --folds
 FOLDS = 5
-SMALLEST = {"lasting": 3} | dict.fromkeys(KINDS, 20)  # hundredths; less is not worth loading
+SMALLEST = {"lasting": 4} | dict.fromkeys(KINDS, 20)  # hundredths; less is not worth loading
 
 
 @dataclass
@@ -64,12 +65,25 @@ def features_of(text: str) -> list[list[str]]:
     return [features for _, features in clauses(text)] or [[]]
 
 
+def written_examples() -> list[Example]:
+    """Each written prompt alone, and among passing requests, which is how real rules arrive."""
+    lines = {
+        name: (WRITTEN / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+        for name in (*KINDS, "skip")
+    }
+    chance = Random(0)
+    examples = []
+    for name, prompts in lines.items():
+        for prompt in prompts:
+            parts = [prompt, *chance.sample(lines["skip"], chance.randint(1, 3))]
+            chance.shuffle(parts)
+            kind = name if name in KINDS else None
+            examples += [Example(features_of(text), kind) for text in (prompt, "\n".join(parts))]
+    return examples
+
+
 def read_examples(folders: list[Path]) -> list[Example]:
-    examples = [
-        Example(features_of(line), file.stem if file.stem in KINDS else None)
-        for file in sorted(WRITTEN.glob("*.txt"))
-        for line in file.read_text(encoding="utf-8").splitlines()
-    ]
+    examples = written_examples()
     for folder in folders:
         with (folder / "prompts.jsonl").open(encoding="utf-8") as stream:
             for row in map(json.loads, stream):
@@ -161,7 +175,7 @@ def cross_validate(examples: list[Example]) -> None:
         keeps = sum(example.kind is not None for _, example in results)
         random = sum(example.random and not example.kind for _, example in results)
         print(source)
-        for shift in (0.9, 0.6, 0.3, 0, -0.3, -0.6, -0.9):
+        for shift in (0.6, 0.4, 0.2, 0, -0.2, -0.4, -0.6):
             noticed = [example for score, example in results if score + shift >= 0]
             right = sum(example.kind is not None for example in noticed)
             alarms = sum(example.random and not example.kind for example in noticed)

@@ -10,7 +10,7 @@ _MACHINE_OPENINGS = (
 )  # fmt: skip
 _PASTED_OPENINGS = (
     ">", "$ ", "|", "+ ", "@@", "//", "/*", "#", "{", "}", "[", "<", "at ", "file \"", "⎿", "⏺",
-    "●", "│", "error:", "warning:", "warn ", "info ", "debug ", "fatal:", "hint:", "note: ", "npm ",
+    "●", "│", "error:", "warning:", "warn ", "info ", "debug ", "fatal:", "hint:", "npm ",
 )  # fmt: skip
 _QUOTES = (("`", "`"), ('"', '"'), ("“", "”"), ("「", "」"))
 _ENDINGS = (".", "!", "?", "。", '."', '?"')
@@ -74,8 +74,8 @@ def _is_typed(line: str) -> bool:
 
 
 def _reads_as_prose(line: str) -> bool:
-    """Some lines only begin as a log's do: "at least ...", "npm is banned", "Note: we ..."."""
-    return line[0].isalpha() and (line[:4] == "Note" or not any(mark in line for mark in ":(!"))
+    """Some lines only begin as a log's do: "at least ..." or "npm is banned"."""
+    return line[0].isalpha() and not any(mark in line for mark in ":(!")
 
 
 def _split(line: str) -> list[str]:
