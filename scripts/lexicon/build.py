@@ -20,7 +20,7 @@ import numpy as np
 from scipy import sparse
 from teacher import Teacher
 
-from fingerprint.memory.search import lexicon, words
+from fingerprint.memory.search import lexicon, stopwords, words
 
 SOURCES = [
     line.split("\t") for line in Path(__file__).with_name("sources.tsv").read_text().splitlines()
@@ -52,7 +52,7 @@ class Vocabulary:
             for term, count in self.total.items()
             if count >= (4 if spread[term] > 1 else 25) and len(term) < 16 and not term.isdigit()
         }
-        self.terms = sorted(common.union(*map(self._read, english)))
+        self.terms = sorted(common.union(*map(self._read, english)) - stopwords.AMBIGUOUS)
 
     def _read(self, text: str) -> set[str]:
         pairs = [pair for chunk in words.chunks(text) for pair in analyse(chunk)]

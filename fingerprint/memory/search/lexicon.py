@@ -6,9 +6,10 @@ A store of three memories cannot tell a rare word from a common one, or know tha
 
 import math
 import os
+from _operator import mul
 from _sqlite3 import connect
 
-from fingerprint.memory.search.stopwords import PARTICLES
+from fingerprint.memory.search.stopwords import AMBIGUOUS, PARTICLES
 from fingerprint.memory.search.words import is_unspaced
 
 FILE = os.path.join(os.path.dirname(os.path.abspath(__file__)), "lexicon.sqlite")
@@ -59,7 +60,7 @@ def specificity(term: str, entry: Entry | None) -> float:
     """How much a term says about a subject: about 0.3 for "add", and 1 or more for a name."""
     if entry:
         return entry.specificity
-    if term.isdigit():
+    if term.isdigit() or term in AMBIGUOUS:
         return 0.4
     if is_unspaced(term[0]):
         return 0.2 if _is_grammar(term) else 0.9
@@ -89,7 +90,8 @@ def pack(vector: list[float]) -> bytes:
 
 
 def cosine(vector: list[float], packed: bytes) -> float:
-    return (sum(map(float.__mul__, vector, packed)) - ZERO * sum(vector)) / SCALE
+    product: float = sum(map(mul, vector, packed))
+    return (product - ZERO * sum(vector)) / SCALE
 
 
 def _is_grammar(pair: str) -> bool:

@@ -10,10 +10,10 @@ if TYPE_CHECKING:
     from sqlite3 import Connection
 
 # People put their request before or after what they paste, so only the two ends are read.
-END_CHARACTERS, END_TERMS = 1500, 48
+END_CHARACTERS, END_TERMS = 1500, 32
 LONG_TERMS = 40  # beyond this, the first and last lines are also judged alone
 LINE_DISCOUNT = 0.85
-RELATED_TERMS = 12  # only this many of the weightiest terms bring their neighbours
+RELATED_TERMS = 8  # only this many of the weightiest terms bring their neighbours
 
 
 class Candidate:
@@ -42,8 +42,7 @@ class Query:
             for line in (text.partition("\n")[0], text.rpartition("\n")[2]):
                 own = {term: weights[term] for term in _words(line) if term in weights}
                 self.parts.append(_Part(self, own, LINE_DISCOUNT))
-        self.related = list(dict.fromkeys(near for part in self.parts for near in part.related))
-        self.holders |= _holders(db, self.related)
+        self.holders |= _holders(db, [near for part in self.parts for near in part.related])
 
     def score(self, memory: Candidate) -> float:
         return max(part.score(memory) for part in self.parts)

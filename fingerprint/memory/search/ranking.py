@@ -12,9 +12,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sqlite3 import Connection
 
-CANDIDATES = 24
-POSTINGS = 1500  # the most index entries that one search reads, whatever the store's size
+CANDIDATES, CANDIDATES_ON_REQUEST = 20, 100
+# The most work that one prompt may cause, whatever its length and the store's size.
+SEARCHES, POSTINGS = 28, 2000
 RUNNER_UP = 0.8  # of the best score
+
+_HOLDERS = "SELECT rowid FROM search_text WHERE search_text MATCH ? ORDER BY rowid DESC LIMIT ?"
 
 
 class Hit:
@@ -30,57 +33,71 @@ class Hit:
 
 def rank(db: "Connection", query: str, hidden: set[int], limit: int) -> list[Hit]:
     """The memories that share a word with `query`, or clearly its meaning, best first."""
-    return _hits(db, Query(db, query), hidden, limit)
+    return _hits(db, Query(db, query), hidden, max(limit, CANDIDATES_ON_REQUEST))[:limit]
 
 
 def relevant(db: "Connection", prompt: str, hidden: set[int], limit: int) -> list[Hit]:
     """The memories worth putting before the model for `prompt`: usually none or one."""
     query = Query(db, prompt)
-    hits = _hits(db, query, hidden, limit)
+    hits = _hits(db, query, hidden, max(limit, CANDIDATES))[:limit]
     return [
         hit for hit in hits if hit.score >= max(gate(query.memories), RUNNER_UP * hits[0].score)
     ]
 
 
 def gate(memories: int) -> float:
-    """The score that a memory needs. The best chance match grows with the size of the store."""
-    return 0.34 + 0.062 * math.log(memories + 2)
+    """The score that a memory needs. The best chance match grows with the size of the store.
+
+    It stops rising where one rare word in a memory's title would no longer be enough.
+    """
+    return 0.39 + 0.056 * math.log(min(memories, 1000) + 2)
 
 
-def _hits(db: "Connection", query: Query, hidden: set[int], limit: int) -> list[Hit]:
+def _hits(db: "Connection", query: Query, hidden: set[int], count: int) -> list[Hit]:
     hits = []
-    for key in _candidates(db, query, hidden, max(limit, CANDIDATES)):
+    for key in _candidates(db, query, hidden, count):
         row = db.execute("SELECT * FROM search_text WHERE rowid = ?", (key,)).fetchone()
         memory = Candidate(*row)
         score = query.score(memory)
         if score >= gate(query.memories) or memory.strengths.keys() & query.words.keys():
             hits.append(Hit(key, score, query.matches(memory)))
-    return sorted(hits, key=lambda hit: (-hit.score, hit.id))[:limit]
+    return sorted(hits, key=lambda hit: (-hit.score, hit.id))
 
 
 def _candidates(db: "Connection", query: Query, hidden: set[int], count: int) -> list[int]:
-    expression = _expression(query)
-    if not expression:
-        return []
-    # The inner limit bites only when even the rarest term is in thousands of memories.
-    rows = db.execute(
-        "SELECT id FROM (SELECT rowid AS id, bm25(search_text, 3, 1) AS cost FROM search_text"
-        " WHERE search_text MATCH ? LIMIT ?) ORDER BY cost LIMIT ?",
-        (expression, 2 * POSTINGS + len(hidden), count + len(hidden)),
-    ).fetchall()
-    return [key for (key,) in rows if key not in hidden][:count]
+    """The likeliest memories, by a rough score that needs only FTS5's lists of who holds a term.
+
+    Its own bm25() would be slower, and blind to how rare a word is outside this store.
+    """
+    rough: dict[int, float] = {}
+    unread = POSTINGS
+    for phrase, worth, holders in _searches(query)[:SEARCHES]:
+        if holders > unread and rough:
+            continue
+        unread -= holders
+        for (key,) in db.execute(_HOLDERS, (phrase, POSTINGS + len(hidden))):
+            if key not in hidden:
+                rough[key] = rough.get(key, 0) + worth
+    return sorted(rough, key=rough.__getitem__, reverse=True)[:count]
 
 
-def _expression(query: Query) -> str:
-    """An FTS5 query for the rarest terms, then their neighbours, until the budget is spent.
+def _searches(query: Query) -> list[tuple[str, float, int]]:
+    """FTS5 phrases, best first, each with what a match is worth and the most rows it can have.
 
     Terms hold only letters and digits, so quoting them leaves no syntax to a prompt.
     """
-    phrases: list[str] = []
-    spent = 0
-    for column, terms in (("", list(query.words)), ("head:", query.related)):
-        for holders, term in sorted((query.holders.get(term, 0), term) for term in terms):
-            if holders and (spent + holders <= POSTINGS or not phrases):
-                phrases.append(f'{column}"{term}"')
-                spent += holders
-    return " OR ".join(phrases)
+    anywhere: dict[str, float] = {}
+    in_head: dict[str, float] = {}
+    for part in query.parts:
+        for term, weight in part.weights.items():
+            anywhere[term] = in_head[term] = max(weight / part.length, anywhere.get(term, 0))
+    for part in query.parts:
+        for near, (term, closeness) in part.related.items():
+            in_head.setdefault(near, 2 * closeness * anywhere[term])
+    searches = [
+        (f'{column}"{term}"', worth, query.holders[term])
+        for column, worths in (("", anywhere), ("head:", in_head))
+        for term, worth in worths.items()
+        if term in query.holders
+    ]
+    return sorted(searches, key=lambda search: -search[1])

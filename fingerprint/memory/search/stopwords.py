@@ -4,7 +4,7 @@ _ENGLISH = """
 a about above after again against all almost already also although always am an and another any
 anyone anything anyway are aren around as at be because been before being below between both but
 by can cannot cant could couldn did didn didnt do does doesn doesnt doing don dont done down during
-each either else enough etc even ever every everything few for from further get gets getting go
+each either else enough etc even ever every everything few for from further get gets getting
 goes going gonna got had hadn has hasn have haven having he hello her here hers hey hi him his how
 however i if im in instead into is isn it its itself ive just let lets like ll may maybe me might
 more most much must my myself need needs neither never no nope nor not now of off oh ok okay on
@@ -33,6 +33,9 @@ wir wird zu zum zur
 """
 
 STOP_WORDS = frozenset((_ENGLISH + _OTHER).split())
+
+# Programming languages in some texts and noise in most: searchable, but given little weight.
+AMBIGUOUS = frozenset({"c", "go", "r"})
 
 # Chinese grammar, simplified and traditional. Without spaces these cannot simply be dropped:
 # 在 is "at", but 在线 is "online".

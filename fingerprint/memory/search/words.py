@@ -3,7 +3,7 @@
 import unicodedata
 
 from fingerprint.memory.search.english import stem
-from fingerprint.memory.search.stopwords import STOP_WORDS
+from fingerprint.memory.search.stopwords import AMBIGUOUS, STOP_WORDS
 
 _LONGEST = 40  # beyond this a "word" is a hash or encoded data
 _JOINERS = "_-."
@@ -17,6 +17,7 @@ _UNSPACED = (
     ("\uac00", "\ud7af"),  # Hangul has spaces, but its particles cling to the word
     ("\U00020000", "\U0003ffff"),  # rarer Han
 )
+_SPELT_OUT = {"C++": " cpp ", " c++": " cpp ", "C#": " csharp ", " c#": " csharp "}
 _PLAIN = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i"}
 
 
@@ -40,6 +41,9 @@ def chunks(text: str) -> list[str]:
     """The words, identifiers and runs of unspaced script in `text`, without accents."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text)
+    text = f" {text}"
+    for name, spelt in _SPELT_OUT.items():
+        text = text.replace(name, spelt)
     return text.translate(_FOLDING).replace("\0\0", "").replace("\0", " ").split()
 
 
@@ -51,11 +55,11 @@ def analyse(chunk: str) -> list[tuple[str, str]]:
     """
     if is_unspaced(chunk[0]):
         pairs = [chunk[at : at + 2] for at in range(max(1, len(chunk) - 1))]
-        return [(pair, pair) for pair in pairs if pair not in STOP_WORDS]
+        return [(pair, pair) for pair in pairs]
     parts = [part.casefold() for piece in chunk.split("_") for part in _camel_parts(piece)]
-    found = [(stem(part), part) for part in parts if _is_term(part)]
+    found = [(_stem(part), part) for part in parts if _is_term(part)]
     if len(parts) > 1 and _is_term(joined := "".join(parts)):
-        found.append((stem(joined), joined))
+        found.append((_stem(joined), joined))
     return found
 
 
@@ -64,14 +68,20 @@ def is_unspaced(character: str) -> bool:
 
 
 def _is_term(word: str) -> bool:
-    return 1 < len(word) <= _LONGEST and word not in STOP_WORDS
+    return word in AMBIGUOUS or (1 < len(word) <= _LONGEST and word not in STOP_WORDS)
+
+
+def _stem(word: str) -> str:
+    if "а" <= word[0] <= "я":  # Cyrillic endings are many, and cutting short serves well enough
+        return word[:2] + word[2:6].rstrip("аеиоуыьэюя")
+    return stem(word)
 
 
 def _fold(character: str) -> str:
     if character in _JOINERS:
         return "_"
-    if unicodedata.category(character)[0] not in "LNM":
-        return " "
+    if unicodedata.category(character)[0] not in "LNM" or "\ufe00" <= character <= "\ufe0f":
+        return " "  # that range is the invisible marks that follow an emoji
     if is_unspaced(character):
         return f"\0{character}\0"  # the marks between two such characters cancel out
     bare = unicodedata.normalize("NFD", character)

@@ -13,7 +13,7 @@ from sqlite3 import Connection
 from fingerprint.memory.search import lexicon
 from fingerprint.memory.search.words import analyse, chunks, is_unspaced
 
-VERSION = 2  # of the tables, the tokeniser and the lexicon
+VERSION = 4  # of the tables, the tokeniser and the lexicon
 
 MAX_CHARACTERS = 100_000  # of one field; the rest is not searched
 LEAD_TERMS = 40  # the opening of a body, which usually states the rule
@@ -31,7 +31,7 @@ class Document:
     description: str
     body: str
     keywords: Sequence[str] = ()
-    links: Sequence[str] = ()
+    links: Sequence[str] = ()  # their words are searched as part of the body
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,8 @@ def create(db: Connection) -> None:
     # Terms arrive ready-made, each once. `strengths` has a byte for each, in the same order.
     db.execute(
         "CREATE VIRTUAL TABLE search_text USING fts5"
-        "(head, rest, strengths UNINDEXED, meaning UNINDEXED, tokenize=ascii)"
+        "(head, rest, strengths UNINDEXED, meaning UNINDEXED,"
+        " tokenize=ascii, detail=column, columnsize=0)"
     )
     # How many memories hold each term. All of them hold the empty term.
     db.execute("CREATE TABLE search_terms (term TEXT PRIMARY KEY, memories INTEGER) WITHOUT ROWID")
