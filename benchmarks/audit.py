@@ -1,14 +1,16 @@
 """Score the audit against labelled repositories, or rebuild the bundled matrix from them.
 
-    python benchmarks/audit.py LABELS.json CLONES [--write-bundled]
+    python benchmarks/audit.py LABELS.json CLONES [--clone] [--write-bundled]
 
-CLONES holds one checkout for each label, named `owner+name`, at the labelled commit.
+CLONES holds one checkout for each label, named `owner+name`, at the labelled commit; `--clone`
+fetches the missing ones. The bundled matrix can serve as LABELS, which shows what has changed.
 """
 
 import argparse
 import json
 import resource
 import statistics
+import subprocess
 import sys
 import time
 from collections import Counter
@@ -34,22 +36,42 @@ def compare(label: dict, repo: Repo) -> dict[str, set[str]]:
     return {"right": found & truth, "extra": found - truth, "missed": truth - found}
 
 
+def load(path: Path) -> list[dict]:
+    data = json.loads(path.read_bytes())
+    if isinstance(data, list):
+        return data
+    return [{**repo, "repo": repo["source"], "unsure": []} for repo in data["repos"]]
+
+
+def fetch(label: dict, folder: Path) -> None:
+    subprocess.run(["git", "init", "--quiet", "--template=", folder], check=True)
+    for step in (
+        ["fetch", "--quiet", "--depth=1", f"https://github.com/{label['repo']}", label["commit"]],
+        ["-c", "core.symlinks=false", "checkout", "--quiet", "FETCH_HEAD"],
+    ):
+        subprocess.run(["git", "-C", folder, *step], check=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("labels", type=Path)
     parser.add_argument("clones", type=Path)
+    parser.add_argument("--clone", action="store_true")
     parser.add_argument("--write-bundled", action="store_true")
     options = parser.parse_args()
 
-    labels = json.loads(options.labels.read_bytes())
+    labels = load(options.labels)
     counts = {name: Counter[str]() for name in FIELDS}
     repos, seconds = [], []
     for label in labels:
+        folder = options.clones / label["repo"].replace("/", "+")
+        if options.clone and not any(folder.glob("[!.]*")):
+            fetch(label, folder)
         started = time.process_time()
-        repo = read(label["repo"], options.clones / label["repo"].replace("/", "+"))
+        repo = read(label["repo"], folder)
         seconds.append(time.process_time() - started)
         if repo.commit != label["commit"]:
-            sys.exit(f"{label['repo']}: the clone is at {repo.commit}, not at {label['commit']}.")
+            sys.exit(f"{label['repo']}: no checkout at {label['commit']}.")
         repos.append(repo)
         outcome = compare(label, repo)
         for verdict, signals in outcome.items():

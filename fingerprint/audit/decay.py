@@ -15,7 +15,8 @@ _AMOUNT = re.compile(r"\b(\d{1,6}) ?(day|week|month|hour|session|line|entrie|use
 _ELSEWHERE = re.compile(
     r"\b(log|cache|backup|token|auth|oauth|lock|timeout|retry|telemetry|metric|temp|tmp|marker"
     r"|queue|outbox|inbox|ms|second|sec|batch|preview|display|result|search|query|debug|model"
-    r"|pid|http|rate limit|heartbeat|staging|job|context|inject\w*|format\w*|backoff|hop|git)s?\b"
+    r"|pid|http|rate limit|heartbeat|staging|job|context|inject\w*|format\w*|backoff|hop|git"
+    r"|boost|quality|hint|session start)s?\b"
 )
 _STORED = r"(memor(y|ies)|lessons?|facts|notes|observations|learnings|retained|(?<=max )entries)"
 _KINDS = {
@@ -43,8 +44,8 @@ _LEAD = {
 _SPEC_KEYS = {
     "dormant_after": r"(dormant|stale|idle|inactiv\w+|unused|decay)\b.*\bsessions$",
     "prune_after": r"(prune|archive|expir\w+|forget)\b.*\bsessions$",
-    "dormant_after_days": r"(dormant|stale|idle|inactiv\w+|unused)\b.*\bdays$",
-    "prune_after_days": r"(prune|archive|expir\w+|forget|ttl|retention|max age)\b.*\bdays$",
+    "dormant_after_days": r"(dormant|stale|idle|inactiv\w+|unused)( after| threshold)? days$",
+    "prune_after_days": r"(prune|archive|expir\w+|forget|ttl)( after)? days$",
     "merge_at": r"min cluster size|(merge|consolidat\w+) (at|min (count|size|memories))",
     "max_kb": r"\bmax\b.*\bkb$",
 }

@@ -1,19 +1,18 @@
-"""Which of the client's events a product registers, and whether a handler speaks to the model."""
+"""Which of the client's events a product registers."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import takewhile
 
 from fingerprint.audit.findings import HOOK_EVENTS
-from fingerprint.audit.lines import Line, lines_of
-from fingerprint.audit.shipped import Role
+from fingerprint.audit.lines import Line, lines_of, words
+from fingerprint.audit.shipped import OTHER_CLIENT, Role
 from fingerprint.audit.tree import Tree
 
 _EVENT = "|".join(HOOK_EVENTS)
 _NAMED = re.compile(rf"""(?:["'.]|^|[{{,] ?)({_EVENT})(?:\\?["']|:| ?[=|+]| //=?|\.push)""")
 _KEY = re.compile(rf"""["']({_EVENT})["']\s*:""")
-_MENTIONED = re.compile(rf"\b({_EVENT})\b")
 _SETTINGS = re.compile(r"settings(\.local)?\.json|settings ?(path|file)|hooks\.json")
 _HANDLER = re.compile(r"\b(command|matcher)\b")
 _SPELT_OUT = re.compile(r"type\W{2,5}command")
@@ -22,21 +21,9 @@ _REMOVAL = re.compile(
 )
 _READS = re.compile(r"[=!]==? ?[\"']|\bcase |hook event name|\b(print|echo|log|console)\b")
 _OPENS_BLOCK = re.compile(r"\b(def|function|func|fn) |\(\) ?\{$")
-_SCRIPT = re.compile(r"[\w.-]+\.(?:py|[cm]?[jt]s|sh|rb|ps1)\b")
+_SCRIPT = re.compile(r"(?<![\w.-])[\w.-]+\.(?:py|[cm]?[jt]s|sh|rb|ps1)\b")
 _COMMAND = re.compile(r"""command["']?\s*:""")
 _SILENCED = re.compile(r"""--background|--detach|[ &]> ?/dev/null| &["']""")
-_PRINTS = re.compile(
-    r"additional context|\b(print|printf|println|echo|cat|puts|console\.log|stdout)\b"
-)
-_DIVERTED = re.compile(r"stderr|>&2|>>? ?[\"$/]|^#!")
-_DELEGATES = re.compile(
-    r"^(exec|python3?|node|bun|uvx?|npx|\"?\$)|\bimport\b.*\b(main|run|hook)"
-    r"|\b(cli|main|hooks?) import|subprocess\.(run|call)|\binherit\b"
-)
-_FOLLOWED = 8
-
-# What a handler prints reaches the model only at these events.
-_SPEAKING = ("SessionStart", "UserPromptSubmit")
 
 
 @dataclass(frozen=True)
@@ -48,29 +35,30 @@ class Hook:
     certain: bool = False  # in a plugin's manifest, or in an installer that spells out the handler
 
 
-def registered(lines: list[Line], role: Role) -> Iterator[Hook]:
+def registered(lines: list[Line], role: Role) -> list[Hook]:
     """The registrations in one file: a manifest, an installer, or settings to paste."""
     if role == "manifest" or not any(_HANDLER.search(line.words) for line in lines):
-        return
+        return []
     if role == "code" and not any(_SETTINGS.search(line.words) for line in lines):
-        return
+        return []
+    found: dict[tuple[str, bool], Hook] = {}
     for index, line in enumerate(lines):
         events = (_NAMED if role == "code" else _KEY).findall(line.text)
         if not events or line.kind == "comment":
             continue
+        entry = _entry(lines, index)
         if role == "code":
-            if _READS.search(line.words) or _REMOVAL.search(line.words):
-                continue
-            certain = any(_SPELT_OUT.search(other.words) for other in lines[index : index + 8])
-            if not certain and _under_removal(lines, index):
+            certain = any(map(_SPELT_OUT.search, entry[:8]))
+            if _is_not_ours(line) or (not certain and _listed_otherwise(lines, index)):
                 continue
         else:
             certain = line.path.endswith(("hooks.json", "plugin.json"))
-        entry = [other.text for other in _entry(lines, index)]
-        scripts = tuple(_SCRIPT.findall(" ".join(entry)))
+        scripts = tuple(script for text in entry for script in _SCRIPT.findall(text))
         commands = [text for text in entry if _COMMAND.search(text)]
         silenced = bool(commands) and all(map(_SILENCED.search, commands))
-        yield from (Hook(event, line, scripts, silenced, certain) for event in events)
+        for event in events:
+            found.setdefault((event, certain), Hook(event, line, scripts, silenced, certain))
+    return list(found.values())
 
 
 def in_force(hooks: list[Hook], tree: Tree, roles: Mapping[str, Role]) -> dict[str, Hook]:
@@ -95,50 +83,37 @@ def _own_use(tree: Tree, roles: Mapping[str, Role]) -> list[Hook]:
 
 def _described(tree: Tree, roles: Mapping[str, Role]) -> list[Hook]:
     """The events that the README names, where a shipped handler is named after them too."""
+    names = [path.rpartition("/")[2] for path in roles if roles[path] == "code" and "hook" in path]
     handlers = {
-        re.sub(r"[-_]", "", path.lower()): path.rpartition("/")[2]
-        for path, role in roles.items()
-        if role == "code" and "hook" in path
+        event: scripts
+        for event in HOOK_EVENTS[1:]  # "setup" is too common a name to mean the event
+        if (scripts := tuple(n for n in names if event.lower() in words(n).replace(" ", "")))
     }
     found: dict[str, Hook] = {}
     for path in (path for path, role in roles.items() if role == "readme" and handlers):
         for line in lines_of(path, "readme", tree.read(path)):
-            for event in set(_MENTIONED.findall(line.text)) - found.keys():
-                named = [name for key, name in handlers.items() if event.lower() in key]
-                if named and event != "Setup":
-                    found[event] = Hook(event, line, tuple(named))
+            said = line.words.replace(" ", "")
+            for event, scripts in handlers.items():
+                if event.lower() in said and "hook" in said:
+                    found.setdefault(event, Hook(event, line, scripts))
     return list(found.values())
 
 
-def speaking(hooks: Mapping[str, Hook], tree: Tree, roles: Mapping[str, Role]) -> list[Line]:
-    """Where a handler's plain output becomes context."""
-    found = []
-    for hook in filter(None, map(hooks.get, _SPEAKING)):
-        if hook.silenced:
-            continue
-        paths = [path for path in roles if path.rpartition("/")[2] in hook.scripts][:_FOLLOWED]
-        code = [
-            line
-            for path in paths
-            for line in lines_of(path, "code", tree.read(path))
-            if line.kind == "code" and not _DIVERTED.search(line.words)
-        ]
-        if printing := [line for line in code if _PRINTS.search(line.words)]:
-            found.append(printing[-1])
-        elif not code or any(_DELEGATES.search(line.words) for line in code):
-            found.append(hook.line)  # it runs a program whose output cannot be followed
-    return found
+def _is_not_ours(line: Line) -> bool:
+    """The event is named to compare with it, to print it, to remove it, or for another client."""
+    return any(pattern.search(line.words) for pattern in (_READS, _REMOVAL, OTHER_CLIENT))
 
 
-def _under_removal(lines: list[Line], index: int) -> bool:
-    """Whether the function or the list around this line is about taking hooks out."""
-    before = lines[max(0, index - 40) : index][::-1]
-    opener = next((other for other in before if _OPENS_BLOCK.search(other.words)), None)
-    heading = next((other for other in before if not _NAMED.search(other.text)), None)
-    return any(other and _REMOVAL.search(other.words) for other in (opener, heading))
+def _listed_otherwise(lines: list[Line], index: int) -> bool:
+    """The function or the list around this line is for removal, or for another client."""
+    before = [line for line in reversed(lines[max(0, index - 40) : index]) if line.kind == "code"]
+    opener = next((line for line in before if _OPENS_BLOCK.search(line.words)), None)
+    heading = next((line for line in before if not _NAMED.search(line.text)), None)
+    around = " ".join(line.words for line in (opener, heading) if line)
+    return bool(_REMOVAL.search(around) or OTHER_CLIENT.search(around))
 
 
-def _entry(lines: list[Line], index: int) -> list[Line]:
+def _entry(lines: list[Line], index: int) -> list[str]:
     """An event's line, and those up to the next event's."""
-    following = lines[index + 1 : index + 40]
-    return [lines[index], *takewhile(lambda line: not _NAMED.search(line.text), following)]
+    following = (line.text for line in lines[index + 1 : index + 40])
+    return [lines[index].text, *takewhile(lambda text: not _NAMED.search(text), following)]

@@ -6,7 +6,8 @@ from fingerprint.spec import catalogue
 # Every setup has these, so no strategy in the catalogue stands for them.
 _BUILT_IN = {"injection:skill", "storage:markdown"}
 # The hook ranks by recency and runs the lifecycle, whichever strategies it serves.
-_BUILT_IN |= {"retrieval:recency", "decay:usage", "decay:size", "decay:consolidation"}
+_BUILT_IN |= {"retrieval:recency"}
+_BUILT_IN |= {"decay:usage", "decay:size", "decay:consolidation", "decay:promotion"}
 
 
 def lacking() -> frozenset[str]:

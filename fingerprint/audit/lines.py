@@ -45,7 +45,7 @@ class Line(NamedTuple):
     @property
     def evidence(self) -> Evidence:
         claim = self.kind in ("readme", "comment")
-        return Evidence(self.path, self.number, "docs" if claim else "code", self.text[:160])
+        return Evidence(self.path, self.number, "docs" if claim else "code", self.text)
 
 
 def words(text: str) -> str:
@@ -59,13 +59,16 @@ def words(text: str) -> str:
 
 def lines_of(path: str, role: Role, text: str) -> list[Line]:
     raw = text.split("\n")
-    if role == "code" and len(text) > 200 * len(raw):  # minified
+    if role == "code" and sum(len(line) for line in raw if len(line) > MAX_LINE) * 4 > len(
+        text
+    ):  # minified
         return []
     kinds = {"code": _code, "readme": _readme}[role](raw) if role in ("code", "readme") else None
     return [
         Line(path, number, kind, line, words(line))
         for number, (whole, kind) in enumerate(zip(raw, kinds or [role] * len(raw), strict=True), 1)
         if kind and (line := whole.strip()[:MAX_LINE])
+        if kind != "code" or len(line) < MAX_LINE  # nobody wrote that by hand
     ]
 
 

@@ -79,7 +79,8 @@ class Matrix:
             "|---|---|---|---|---|",
         ]
         for row in self.rows():
-            cells = (row.injection, row.decay_rule or "none", row.complexity, some(row.repos, 3))
+            users = _some([short_name(source) for source in row.repos], 3)
+            cells = (row.injection, row.decay_rule or "none", row.complexity, users)
             lines.append(f"| {row.strategy} | {' | '.join(map(markdown_text, cells))} |")
         return "\n".join(lines) + "\n"
 
@@ -111,7 +112,13 @@ def strategies_of(repo: Repo) -> list[str]:
     return [name for name, signals in STRATEGIES.items() if repo.signals.issuperset(signals)]
 
 
-def some(names: Sequence[str], limit: int) -> str:
+def short_name(source: str) -> str:
+    """A source as a committed file may name it: a folder's whereabouts are left out."""
+    local = re.match(r"file:|[/~\\]|\.\.|[A-Za-z]:[/\\]", source)
+    return re.split(r"[/\\]", source.rstrip("/\\"))[-1] if local else source
+
+
+def _some(names: Sequence[str], limit: int) -> str:
     more = f" and {len(names) - limit} more" if len(names) > limit else ""
     return ", ".join(names[:limit]) + more
 

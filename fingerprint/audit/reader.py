@@ -1,89 +1,80 @@
 """One folder, read once, into findings."""
 
 import threading
-from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 
-from fingerprint.audit import cues, decay, hooks
-from fingerprint.audit.findings import FIELDS, SIGNALS, Evidence, Repo
+from fingerprint.audit import citing, cues, decay, handlers, hooks
+from fingerprint.audit.findings import FIELDS, SIGNALS, Repo
 from fingerprint.audit.lines import Line, lines_of
-from fingerprint.audit.shipped import shipped
+from fingerprint.audit.shipped import has_scripts, shipped
+from fingerprint.audit.tally import ENOUGH, Tally
 from fingerprint.audit.tree import MAX_FILE_BYTES, Tree
 
-_CITED = 3
-# These may rest on the evidence for their premises: a vector store is there to be searched.
-_BY_IMPLICATION = (
-    "injection:hook",
-    "save:explicit",
-    "save:automatic",
-    "retrieval:semantic",
-    "database",
-)
+_SETTINGS_PER_FILE = 20
+_STRONG_PREMISE = 3
 
 
 def read(source: str, folder: Path, stop: threading.Event | None = None) -> Repo:
-    tree = Tree(folder)
+    tree = Tree(folder, stop)
     roles = shipped(tree)
-    tally = cues.Tally()
+    tally = Tally(tree.check_time)
     registrations: list[hooks.Hook] = []
     settings: list[decay.Setting] = []
     for path, role in roles.items():
-        if stop and stop.is_set():
-            raise KeyboardInterrupt
         lines = lines_of(path, role, tree.read(path))
         tally.add(lines)
         registrations += hooks.registered(lines, role)
-        settings += decay.settings(lines)
+        settings += islice(decay.settings(lines), _SETTINGS_PER_FILE)
 
     events = hooks.in_force(registrations, tree, roles)
     found = {f"hook_events:{event}": [hook.line] for event, hook in events.items()}
-    if speaking := hooks.speaking(events, tree, roles):
+    if speaking := handlers.speaking(events, tree, roles):
         found["hook speaks"] = speaking
     for kind in FIELDS["decay"]:
         if numbers := decay.chosen(settings, kind):
-            found[f"{kind} setting"] = [setting.line for setting in numbers]
+            found[f"decay:{kind} setting"] = [setting.line for setting in numbers]
     _conclude(tally, found)
 
     is_memory_system = "memory system" in found
-    evidence = {s: _best(found[s]) for s in SIGNALS if s in found and is_memory_system}
+    evidence = {s: citing.evidence(found[s]) for s in SIGNALS if s in found and is_memory_system}
     kinds = [kind for kind in FIELDS["decay"] if f"decay:{kind}" in evidence]
     return Repo(
         source,
         tree.commit,
         is_memory_system,
-        complexity=_complexity(found),
+        complexity=_complexity(found, is_memory_system and has_scripts(roles)),
         evidence=evidence,
         decay_rules={kind: decay.rule(kind, settings, found[f"decay:{kind}"]) for kind in kinds},
         decay_numbers=decay.spec_numbers(settings, kinds),
-        notes=tuple(
-            f"{path} was not read: it is over {MAX_FILE_BYTES:,} bytes."
-            for path in sorted(tree.too_large)[:_CITED]
-        ),
+        notes=(_skipped(tree.too_large),) if tree.too_large else (),
     )
 
 
-def _conclude(tally: cues.Tally, found: dict[str, list[Line]]) -> None:
+def _conclude(tally: Tally, found: dict[str, list[Line]]) -> None:
     """Add each signal that its cues and the earlier findings make likely enough."""
-    for signal, given in cues.rulebook().given.items():
-        if tally.score(signal, found) < cues.ENOUGH:
+    book = cues.rulebook()
+    for signal, given in book.given.items():
+        if tally.score(signal, found) < ENOUGH:
             continue
-        premises = [name for name in given if name in found and given[name] > 0]
-        direct = [line for name in premises if ":" not in name for line in found[name]]
-        lines = direct + tally.support(signal)
-        if not lines and signal in _BY_IMPLICATION:
-            lines = [found[name][0] for name in premises]
-        if lines:
-            found[signal] = lines
+        leads = tally.leads(signal)
+        for premise, weight in given.items():
+            # A strong premise is evidence too: a vector store is there to be searched.
+            if weight >= _STRONG_PREMISE:
+                leads += (citing.Lead(line, weight - 2) for line in found.get(premise, [])[:1])
+        # The lines that a decay rule's numbers come from are always shown.
+        numbers = found.get(f"{signal} setting", [])
+        if lines := [*numbers, *citing.best(leads, book.home[signal])]:
+            found[signal] = list(dict.fromkeys(lines))
 
 
-def _best(lines: Iterable[Line]) -> tuple[Evidence, ...]:
-    """A few lines of code, or else of claims."""
-    places = list(dict.fromkeys(line.evidence for line in lines))
-    return tuple(([place for place in places if place.basis == "code"] or places)[:_CITED])
-
-
-def _complexity(found: dict[str, list[Line]]) -> str:
+def _complexity(found: dict[str, list[Line]], scripts: bool) -> str:
     if found.keys() & {"storage:vector", "storage:server", "daemon"}:
         return "high"
-    runs = any(name.startswith("hook_events:") for name in found)
+    runs = scripts or any(name.startswith("hook_events:") for name in found)
     return "medium" if runs or found.keys() & {"storage:sqlite", "injection:mcp"} else "low"
+
+
+def _skipped(paths: set[str]) -> str:
+    others = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
+    return f"Skipped for being over {MAX_FILE_BYTES:,} bytes: {min(paths)}{others}."

@@ -1,4 +1,4 @@
-"""The whole audit as a markdown document, or as one page that needs nothing else."""
+"""The whole audit as JSON, as a markdown document, or as one page that needs nothing else."""
 
 import base64
 import hashlib
@@ -12,9 +12,19 @@ from fingerprint.audit.findings import COMPLEXITIES, FIELDS, Evidence, Repo
 from fingerprint.audit.lacking import lacking
 from fingerprint.audit.matrix import Matrix, markdown_text
 from fingerprint.audit.sources import github_name
+from fingerprint.memory.capture import secrets
 from fingerprint.resources import bundled
 
 _FOLDER = bundled("templates") / "audit"
+
+
+def data(matrix: Matrix) -> dict[str, object]:
+    missing = lacking()
+    rows = [
+        {**vars(row), "signals": sorted(row.signals), "offered": row.strategy not in missing}
+        for row in matrix.rows()
+    ]
+    return {**matrix.to_json(), "matrix": rows}
 
 
 def markdown(matrix: Matrix) -> str:
@@ -43,6 +53,7 @@ def _render(template: str, matrix: Matrix, **values: str) -> str:
         keep_trailing_newline=True,
     )
     environment.filters["md"] = lambda value: markdown_text(str(value))
+    environment.filters["redacted"] = lambda text: secrets.redact(text).text
     rows, missing = matrix.rows(), lacking()
     return environment.get_template(template).render(
         matrix=matrix,

@@ -8,7 +8,7 @@ from dataclasses import replace
 from fingerprint.audit import deep, reader
 from fingerprint.audit.findings import Repo
 from fingerprint.audit.matrix import Failure, Matrix
-from fingerprint.audit.sources import obtain, shown
+from fingerprint.audit.sources import cloned, local, shown
 from fingerprint.errors import UserError
 
 WELL_KNOWN = {
@@ -34,12 +34,13 @@ def audit(
     def one(source: str) -> Repo | Failure:
         name = shown(source)
         try:
-            progress(name, "fetching")
-            checkout = obtain(source, stop)
+            if not (checkout := local(source)):
+                progress(name, "fetching")
+                checkout = cloned(source, stop)
             progress(name, "reading")
             with turn:
                 repo = reader.read(name, checkout.folder, stop)
-            if claude:
+            if claude and not stop.is_set():
                 progress(name, "asking Claude")
                 repo = deep.deepen(repo, checkout.folder, claude)
         except (UserError, OSError) as error:

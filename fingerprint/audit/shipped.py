@@ -30,19 +30,17 @@ _NOT_PRODUCT = re.compile(
     r"|telemetry|analytics|i18n|locales?|openspec|reports?"
 )
 _TEST_OR_GENERATED = re.compile(
-    r"^(test|bench(mark)?|eval|conftest|smoke)[-_.]|[-_.](tests?|spec|bench|min|d|bundle)\.\w+$"
+    r"^(test|bench(mark)?|eval|conftest|smoke|vitest|jest)[-_.]|[-_.](tests?|spec|bench|e2e|min|d|bundle)\.\w+$"
 )
-_OTHER_CLIENT = re.compile(
+OTHER_CLIENT = re.compile(
     r"(?<![a-z])(codex|cursor|gemini|opencode|openclaw|windsurf|copilot|kiro|cline|antigravity"
     r"|hermes|vscode|qwen|kimi|goose|droid)(?![a-z])"
 )
+_PROMPT_FILE = re.compile(r"skill\.md|claude[-._](md|local|templ|snippet)|.*[-._]claude\.md")
 _PROMPT_FOLDER = re.compile(
     r"(skill|command|agent|template|prompt|rule|workflow|hook|mode|instruction)s?$"
 )
 _INSTALLER = re.compile(r"(scripts/|bin/)?(install|setup|init)[\w-]*\.\w+")
-_PERIPHERAL = re.compile(
-    r"(^|/)(scripts|examples?|tools|utils)/|install|setup|migrat|doctor|debug|valid|__init__|types"
-)
 # The first thing named after a verb of copying, unless it is in the user's home.
 _COPIES = re.compile(
     r"\b(?:cp|[Cc]opy|rsync|ln|curl|wget)(?: -\S{1,20}| the){0,4} [`\"']?(?!~|\$\{?HOME)"
@@ -53,7 +51,7 @@ _GUIDE_CHARS = 100_000
 
 
 def shipped(tree: Tree) -> dict[str, Role]:
-    """The role of each file that users get, the heart of the product first."""
+    """The role of each file that users get."""
     roles = _without_builds({path: role for path in tree.paths if (role := _role(path))})
     own = {path for path in roles if _is_own_setup(path)}
     if _ships_more_than(own, roles):
@@ -62,7 +60,12 @@ def shipped(tree: Tree) -> dict[str, Role]:
         for path in own:
             if not _is_offered(path, guide):
                 del roles[path]
-    return dict(sorted(roles.items(), key=lambda item: bool(_PERIPHERAL.search(item[0]))))
+    return roles
+
+
+def has_scripts(roles: dict[str, Role]) -> bool:
+    """Whether anything runs once it is installed."""
+    return any(role == "code" and not _INSTALLER.fullmatch(path) for path, role in roles.items())
 
 
 def _role(path: str) -> Role | None:
@@ -82,7 +85,8 @@ def _role(path: str) -> Role | None:
         return "config"
     if re.search(r"\.md(\.\w+)?$", name) and (
         any(map(_PROMPT_FOLDER.search, folders))
-        or re.match(r"skill\.md|claude[-._]|.*[-._]claude\.md", name)
+        or _PROMPT_FILE.match(name)
+        or folders == [".claude"]
     ):
         return "prompt"
     return None
@@ -97,7 +101,7 @@ def _may_ship(folders: list[str], path: str) -> bool:
         hidden = depth == 0 and folder.startswith(".") and not re.search("claude|mem", folder)
         if hidden or _NOT_PRODUCT.fullmatch(folder):
             return False
-    return not _OTHER_CLIENT.search(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", path).lower())
+    return not OTHER_CLIENT.search(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", path).lower())
 
 
 def _is_own_setup(path: str) -> bool:

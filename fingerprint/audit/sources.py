@@ -51,11 +51,19 @@ def github_name(source: str) -> str | None:
     return found[1] if found else None
 
 
-def obtain(source: str, stop: threading.Event) -> Checkout:
-    """A clone is reused while the remote's HEAD stands still, or cannot be reached."""
+def is_source(text: str) -> bool:
+    """As against a word to search for."""
+    return bool(_URL.fullmatch(text) or github_name(text) or _is_folder(text))
+
+
+def local(source: str) -> Checkout | None:
+    """The folder that a source names, unless it has to be cloned."""
     folder = Path(os.path.expanduser(source))
-    if source and os.path.isdir(folder):
-        return Checkout(folder)
+    return Checkout(folder) if _is_folder(source) and not _is_bare(folder) else None
+
+
+def cloned(source: str, stop: threading.Event) -> Checkout:
+    """A clone is reused while the remote's HEAD stands still, or cannot be reached."""
     url = _url(source)
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "fingerprint/clones"
     cache.mkdir(parents=True, exist_ok=True)
@@ -72,7 +80,17 @@ def obtain(source: str, stop: threading.Event) -> Checkout:
     return Checkout(clone)
 
 
+def _is_folder(source: str) -> bool:
+    return os.path.isdir(os.path.expanduser(source))
+
+
+def _is_bare(folder: Path) -> bool:
+    return all(os.path.exists(folder / name) for name in ("HEAD", "objects", "refs"))
+
+
 def _url(source: str) -> str:
+    if _is_folder(source):
+        return Path(source).expanduser().resolve().as_uri()
     if os.path.isfile(source):
         raise UserError("a file, not a folder. Give the folder that holds the repository.")
     if _URL.fullmatch(source):

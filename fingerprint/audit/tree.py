@@ -2,6 +2,7 @@
 
 import os
 import stat
+import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,24 +15,34 @@ MAX_FILE_BYTES = 500_000
 MAX_SECONDS = 60
 
 _FOREIGN = {".git", "node_modules", ".venv", "venv", "site-packages", "__pycache__"}
+# A partial clone would fetch what it lacks, by a command that its own configuration may name.
+_OFFLINE = [
+    part
+    for protocol in ("", "file.", "ssh.", "ext.", "git.", "http.", "https.")
+    for part in ("-c", f"protocol.{protocol}allow=never")
+]
 
 
 class Tree:
     """A checkout's tracked files, or everything in a plain folder."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, stop: threading.Event | None = None) -> None:
         self.root = root.resolve()
         self.too_large: set[str] = set()
+        self._stop = stop or threading.Event()
         self._deadline = time.monotonic() + MAX_SECONDS
         # Without its own .git, the answer would be about a repository further up.
         head = (root / ".git").exists() and git.ask(root, "rev-parse", "--verify", "HEAD")
         self.commit = head.strip() if head else None
         self.paths = self._list()
 
+    def check_time(self) -> None:
+        if self._stop.is_set() or time.monotonic() > self._deadline:
+            raise UserError(f"not read within the limit of {MAX_SECONDS} seconds.")
+
     def read(self, path: str) -> str:
         """A file's text. Links, devices, binaries and oversized files read as empty."""
-        if time.monotonic() > self._deadline:
-            raise UserError(f"not read within the limit of {MAX_SECONDS} seconds.")
+        self.check_time()
         target = self.root / path
         try:
             status = target.lstat()
@@ -55,11 +66,14 @@ class Tree:
         return sorted(filter(str.isprintable, paths), key=lambda path: (path.count("/"), path))
 
     def _tracked(self) -> Iterator[str]:
-        listing = git.ask(self.root, "ls-tree", "-r", "-z", "--name-only", "HEAD") or ""
+        listing = git.ask(self.root, *_OFFLINE, "ls-tree", "-r", "-z", "--name-only", "HEAD")
+        if listing is None:
+            raise UserError("git cannot list the files of its last commit.")
         return (path for path in listing.split("\0") if path and not _FOREIGN & {*path.split("/")})
 
     def _walk(self) -> Iterator[str]:
         for folder, subfolders, names in os.walk(self.root):
+            self.check_time()
             subfolders[:] = set(subfolders) - _FOREIGN
             for name in names:
                 yield Path(folder, name).relative_to(self.root).as_posix()

@@ -21,13 +21,9 @@ def run_with_progress(sources: Sequence[str], *, claude: str | None = None) -> M
     matrix = read_sources(sources, claude=claude)
     if matrix.repos:
         return matrix
-    return Matrix(fall_back().repos, matrix.errors, bundled=True)
-
-
-def fall_back() -> Matrix:
-    matrix = bundled_matrix()
-    output.warn(f"Using the bundled matrix: {len(matrix.repos)} public repositories, read earlier.")
-    return matrix
+    repos = bundled_matrix().repos
+    output.warn(f"Nothing was read, so the bundled matrix of {len(repos)} repositories is used.")
+    return Matrix(repos, matrix.errors, bundled=True)
 
 
 def read_sources(sources: Sequence[str], *, claude: str | None = None) -> Matrix:
@@ -56,6 +52,9 @@ def read_sources(sources: Sequence[str], *, claude: str | None = None) -> Matrix
         matrix = audit(sources, progress=show, claude=claude)
     for failure in matrix.errors:
         output.complain(_one_line(f"{failure.source}: {failure.error}"))
+    for repo in matrix.repos:
+        for note in repo.notes:
+            output.warn(_one_line(f"{repo.source}: {note}"))
     return matrix
 
 
@@ -87,6 +86,15 @@ def choose_from_search(query: str | None = None, *, ask: bool = True) -> list[st
 
     choices = [questionary.Choice(title, source, checked=True) for source, title in titles.items()]
     return list(questionary.checkbox("Which should be audited?", choices).unsafe_ask())
+
+
+def print_audit(matrix: Matrix) -> None:
+    if matrix.bundled:
+        output.say("The bundled matrix. To audit another, name its folder, URL or owner/name.\n")
+    for repo in matrix.repos:
+        if repo.is_memory_system and not matrix.bundled:
+            print_findings(repo)
+    print_matrix(matrix)
 
 
 def print_matrix(matrix: Matrix) -> None:

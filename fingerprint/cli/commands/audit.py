@@ -22,11 +22,8 @@ def audit(
         typer.Argument(metavar="[SOURCE]...", help="A folder, a git URL or owner/name on GitHub."),
     ] = None,
     search: Annotated[
-        bool, typer.Option("--search", help="Find repositories on GitHub. Words are the query.")
+        bool, typer.Option("--search", help="Find some on GitHub. Plain words are the query.")
     ] = False,
-    query: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="Search for TEXT, and audit each SOURCE too.")
-    ] = None,
     deep: Annotated[
         bool, typer.Option("--deep", help="Have your own Claude Code read them too. Costs money.")
     ] = False,
@@ -40,25 +37,23 @@ def audit(
     if as_json and markdown:
         raise UserError("--json and --markdown both print the result.", fix="Pass one of them.")
     sources = sources or []
-    searching = search or query is not None
-    claude = _client(bool(sources) or searching) if deep else None
-    if searching:
-        if query is None and sources:
-            query, sources = " ".join(sources), []
-        matrix = _search(query, sources, claude, ask=not (as_json or markdown))
+    claude = _client(bool(sources) or search) if deep else None
+    if search:
+        matrix = _search(sources, claude, ask=not (as_json or markdown))
     else:
         matrix = audit_view.read_sources(sources, claude=claude) if sources else bundled_matrix()
 
-    if not matrix.bundled:
-        for repo in matrix.repos:
-            for note in repo.notes:
-                output.warn(f"{repo.source}: {note}")
-    if as_json or markdown or matrix.repos:
-        _print(matrix, as_json, markdown)
-    if html and matrix.repos:
-        from fingerprint.audit import report
+    from fingerprint.audit import report  # `--help` imports every command
 
+    if html and matrix.repos:
         files.write_text(html, report.page(matrix))
+    if as_json:
+        output.emit_json(report.data(matrix))
+    elif markdown:
+        print(output.printable(report.markdown(matrix)), end="")
+    else:
+        audit_view.print_audit(matrix)
+    if html and matrix.repos:
         output.error_console.print(output.printable(f"Wrote {html}"), soft_wrap=True)
     if matrix.errors:
         raise typer.Exit(2 if matrix.bundled or not matrix.repos else 1)
@@ -76,28 +71,12 @@ def _client(has_work: bool) -> str:
     return claude
 
 
-def _search(query: str | None, sources: list[str], claude: str | None, *, ask: bool) -> Matrix:
+def _search(arguments: list[str], claude: str | None, *, ask: bool) -> Matrix:
     from fingerprint.audit import search
+    from fingerprint.audit.sources import is_source
 
-    if query is not None:
-        search.check(query)
-    sources = [*sources, *audit_view.choose_from_search(query, ask=ask)]
-    return audit_view.run_with_progress(sources, claude=claude)
-
-
-def _print(matrix: Matrix, as_json: bool, markdown: bool) -> None:
-    if as_json:
-        output.emit_json(matrix.to_json())
-    elif markdown:
-        from fingerprint.audit import report
-
-        print(output.printable(report.markdown(matrix)), end="")
-    else:
-        for repo in matrix.repos:
-            if repo.is_memory_system and not matrix.bundled:
-                audit_view.print_findings(repo)
-        if matrix.bundled:
-            output.say(
-                "The bundled matrix. To audit another, name its folder, URL or owner/name.\n"
-            )
-        audit_view.print_matrix(matrix)
+    named = [argument for argument in arguments if is_source(argument)]
+    query = " ".join(word for word in arguments if word not in named) or search.DEFAULT_QUERY
+    search.check(query)
+    found = audit_view.choose_from_search(query, ask=ask)
+    return audit_view.run_with_progress([*named, *found], claude=claude)

@@ -1,0 +1,50 @@
+"""Choosing, of all the lines that speak for a finding, those that a reader would want to see."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from fingerprint.audit.findings import Evidence
+from fingerprint.audit.lines import Line, words
+
+_CITED = 3
+_BY_KIND = {"code": 5, "config": 4, "manifest": 3, "prompt": 3, "readme": 1, "comment": 0}
+_PERIPHERAL = re.compile(
+    r"(^|/)examples?/|^(scripts|tools)/|install|setup|migrat|doctor|debug|valid|check|help|types"
+)
+_DEFINES = re.compile(r"\b(def|function|func|fn|class|create (virtual )?table)\b|\bname[:=]")
+# Code that only names a thing: an import, a type, a test of a value, or a sentence in a string.
+_MENTIONS = re.compile(
+    r"^(import|from|export \{|use|type|case|if|[•*-]|\d\.) |require\(|^[\w ]+,?$"
+    r"|^[\w ]+\??: [\w |\[\]]+[,;]?$"
+    r"|\b(print|echo|log|logger|console|description|help)\b|[\"'`][^\"'`]{60}"
+)
+
+
+class Lead(NamedTuple):
+    line: Line
+    weight: int
+
+
+def merit(lead: Lead, home: re.Pattern[str] | None) -> int:
+    """`home` matches the paths where such a feature is likely to be built."""
+    line = lead.line
+    in_code = line.kind == "code"
+    return (
+        lead.weight
+        + _BY_KIND[line.kind]
+        + 2 * bool(home and line.kind != "readme" and home.search(words(line.path)))
+        + (in_code and bool(_DEFINES.search(line.words)))
+        - 4 * (in_code and bool(_MENTIONS.search(line.text.lower().replace("_", " "))))
+        - 2 * bool(_PERIPHERAL.search(line.path))
+    )
+
+
+def best(leads: Iterable[Lead], home: re.Pattern[str] | None = None) -> list[Line]:
+    return [lead.line for lead in sorted(leads, key=lambda lead: -merit(lead, home))]
+
+
+def evidence(lines: list[Line]) -> tuple[Evidence, ...]:
+    """The first line, and a few more with the same basis."""
+    places = [line.evidence for line in lines]
+    return tuple(place for place in places if place.basis == places[0].basis)[:_CITED]

@@ -1,0 +1,95 @@
+"""`audit --search` against a loopback copy of GitHub's search API."""
+
+import json
+import time
+from datetime import UTC, datetime, timedelta
+
+import pexpect
+import pytest
+from support.sandbox import FINGERPRINT
+
+from fingerprint.audit.search import search
+from fingerprint.errors import UserError
+
+
+def item(name, stars, idle_days=1, **fields):
+    pushed = f"{datetime.now(UTC) - timedelta(days=idle_days):%Y-%m-%dT%H:%M:%SZ}"
+    return {"full_name": name, "stargazers_count": stars, "pushed_at": pushed, **fields}
+
+
+def test_the_best_three_by_stars_and_activity_are_audited(box, github, remote):
+    github.body["items"] = [
+        item("acme/archived", 9000, archived=True),
+        item("acme/abandoned", 900, idle_days=1500),
+        item("acme/one", 500, description="Clears\x1b[2J the screen"),
+        item("acme/two", 90, description=None),
+        item("acme/three", 40),
+    ]
+    for name in ("one", "two", "three"):
+        remote(name=f"acme/{name}")
+    done = box.run("audit", "--search", "--json", env={"GITHUB_TOKEN": "t0ken"})
+    sources = [repo["source"] for repo in json.loads(done.stdout)["repos"]]
+    assert sources == ["acme/one", "acme/two", "acme/three"]
+    ((path, query, headers),) = github.requests
+    assert (path, query["q"]) == ("/search/repositories", ["claude-code memory CLAUDE.md"])
+    assert headers["Authorization"] == "Bearer t0ken"
+    assert "t0ken" not in done.stdout + done.stderr + str(box.snapshot(box.home))
+    assert "\x1b" not in done.stderr
+
+
+def test_words_are_the_query_and_sources_are_still_audited(box, github, remote):
+    github.body |= {"incomplete_results": True, "items": [item("acme/one", 5)]}
+    remote(name="acme/one")
+    done = box.run("audit", "--search", "记忆 & c++", remote(), "bank", "--json")
+    assert len(json.loads(done.stdout)["repos"]) == 2
+    assert "incomplete" in done.stderr
+    ((_, query, headers),) = github.requests
+    assert (query["q"], headers["Authorization"]) == (["记忆 & c++ bank"], None)
+
+
+def test_in_a_terminal_the_user_chooses(box, github, remote):
+    github.body["items"] = [item("acme/one", 50), item("acme/two", 5)]
+    remote(name="acme/two")
+    command = [*FINGERPRINT[1:], "audit", "--search"]
+    with pexpect.spawn(FINGERPRINT[0], command, cwd=box.root, env=box.env) as terminal:
+        terminal.expect_exact("(5 stars)")
+        terminal.send(" \r")  # untick the first
+        terminal.expect_exact("acme/two at ")
+        terminal.expect(pexpect.EOF)
+    assert terminal.exitstatus == 0
+
+
+def test_a_failed_search_falls_back_to_the_bundled_matrix(box, github):
+    assert "found no repository" in box.run("audit", "--search").stderr
+    github.shutdown()
+    github.server_close()
+    done = box.run("audit", "--search", "--json")
+    assert "could not be reached" in done.stderr
+    assert "bundled matrix" in done.stderr
+    assert json.loads(done.stdout)["bundled"]
+
+
+@pytest.mark.parametrize(
+    ("status", "headers", "message"),
+    [
+        (403, {"x-ratelimit-remaining": "0", "x-ratelimit-reset": "1040"}, "in 40 seconds, or set"),
+        (429, {"retry-after": "7"}, "in 7 seconds"),
+        (401, {}, "rejected the token"),
+        (422, {}, "did not accept that query"),
+        (403, {}, "status 403"),
+        (503, {}, "status 503"),
+        (200, {}, "not a list of repositories"),
+    ],
+)
+def test_each_refusal_is_explained(box, github, monkeypatch, status, headers, message):
+    github.status, github.headers, github.body = status, headers, {"message": "No."}
+    monkeypatch.setenv("GITHUB_API_URL", box.env["GITHUB_API_URL"])
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    monkeypatch.setattr(time, "time", lambda: 1000)
+    with pytest.raises(UserError, match=message):
+        search()
+
+
+def test_a_query_past_the_limit_is_never_sent(box, github):
+    assert "256 characters" in box.run("audit", "--search", "x" * 257, code=2).stderr
+    assert github.requests == []
