@@ -88,6 +88,12 @@ def padded(store: Store, padding: list[Path]) -> Store:
     return store | {f"padding: {at} {one.stem}": one for at, one in enumerate(others)}
 
 
+def silence(store: Store, prompts: Path) -> float:
+    lines = prompts.read_bytes().splitlines()
+    cases = [{"prompt": json.loads(line)["text"], "relevant": []} for line in lines]
+    return mean(outcome.is_right for outcome in ask(store, cases))
+
+
 def report(title: str, outcomes: list[Outcome]) -> str:
     positive = [outcome for outcome in outcomes if outcome.wanted]
     quiet = [outcome for outcome in outcomes if not outcome.wanted]
@@ -108,6 +114,7 @@ def main() -> None:
     parser.add_argument("--rules", action="store_true", help="add the store of one-line rules")
     parser.add_argument("--size", type=int, help="cut each store down to this many memories")
     parser.add_argument("--pad", type=Path, nargs="+", default=[], help="add these stores to each")
+    parser.add_argument("--noise", type=Path, help='unlabelled prompts, a {"text": ...} per line')
     parser.add_argument("--misses", action="store_true", help="list the prompts that went wrong")
     options = parser.parse_args()
     sets = [tuple(map(Path, pair.split("=", 1))) for pair in options.sets]
@@ -124,6 +131,8 @@ def main() -> None:
         for outcome in outcomes:
             if options.misses and not outcome.is_right:
                 print(f"    {outcome.prompt[:70]!r} -> {outcome.surfaced}")
+        if options.noise:
+            print(f"    silent on {silence(store, options.noise):.0%} of the unlabelled prompts")
         everything += outcomes
     if len(sets) > 1:
         print(report("all", everything))
