@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from fingerprint.memory.capture import derivable
-from fingerprint.memory.capture.similarity import NOT, closeness, says, words
+from fingerprint.memory.capture.similarity import NOT, closeness, says, stems
 
 SIMILAR = 0.6
 _SHORTLIST = 25
@@ -65,16 +65,16 @@ def _against_instructions(text: str, instructions: Mapping[str, str]) -> Iterato
 
 def _shortlist(text: str, memories: Mapping[str, str]) -> list[str]:
     """The few memories worth a close reading, found by substring search, which is cheap."""
-    stems = sorted(set(words(text)) - {NOT}, key=lambda stem: (stem.isalpha(), -len(stem), stem))
-    probes = stems[:_PROBES]
+    wanted = set(stems(text)) - {NOT}
+    probes = sorted(wanted, key=lambda stem: (stem.isalpha(), -len(stem), stem))[:_PROBES]
     # Pairs as typed tell "service 12" from the thousand other services.
-    pairs = [f"{a} {b}" for a, b in pairwise(text.casefold().split())][:_PROBES]
+    pairs = [f" {a} {b} " for a, b in pairwise(text.casefold().split())][:_PROBES]
     whole = text.casefold().strip(" .\n")
     ranked = []
     for name, memory in memories.items():
-        folded = memory.casefold()
+        folded = f" {memory.casefold()} "
         hits = sum(map(folded.__contains__, probes))
         if hits and hits * 2 >= len(probes):
             phrases = sum(map(folded.__contains__, pairs))
-            ranked.append((whole in folded, hits, phrases, -len(memory), name))
+            ranked.append((whole in folded, hits + phrases, -len(memory), name))
     return [name for *_, name in heapq.nlargest(_SHORTLIST, ranked)]

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from fingerprint import git
+from fingerprint import files, git
 
 
 class Sign(NamedTuple):
@@ -21,11 +21,12 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns), re.IGNORECASE)
 
 
-# A rule or a motive is what history and code cannot show, whatever else the text mentions.
-_LESSON = _any_of(
-    r"\b(?:always|never|must|should|do not|don't|avoid|prefers?|whenever|every time|because)\b",
-    r"\b(?:on purpose|deliberately|intentionally|by design|so that|otherwise|decided|beware)\b",
-    r"\bwhy:",
+# A rule is worth keeping whatever else the text mentions.
+_RULE = _any_of(r"\b(?:always|never|must|do not|don't|avoid|prefers?|whenever|every time|beware)\b")
+# A motive is what history and code cannot show.
+_MOTIVE = _any_of(
+    r"\b(?:because|on purpose|deliberately|intentionally|by design|so that|otherwise|decided)\b",
+    r"\bshould\b|\bwhy:",
 )
 _CHANGED = (
     r"(?:added|removed|renamed|merged|reverted|refactored|bumped|changed|updated|moved|deleted"
@@ -33,9 +34,11 @@ _CHANGED = (
 )
 _REVISION = r"(?:commit [0-9a-f]{7,40}\b|(?:PR|MR|pull request) ?[#!]?\d+)"
 _HISTORY = _any_of(
-    rf"{_REVISION}.{{0,40}}\b(?:{_CHANGED}|fixed)\b",
+    rf"^(?:in )?{_REVISION}|{_REVISION}.{{0,40}}\b(?:{_CHANGED}|fixed)\b",
     rf"\b{_CHANGED}\b.{{0,80}}(?:{_REVISION}|\b(?:yesterday|today|last (?:week|night|commit))\b)",
-    rf"^(?:(?:today|yesterday|last week|this session),? )?(?:(?:I|we) (?:just )?)?{_CHANGED} ",
+    rf"^(?:(?:today|yesterday|last week|this session),? )?(?:I|we) (?:just )?{_CHANGED} ",
+    # "Renamed the module" is a change, but "Deleted users keep their invoices" is a fact.
+    rf"^{_CHANGED} (?:the|an?|our|all|support|\S+ (?:to|from|into|in|for)|\S*[./_]\w+)\b",
     r"\b(?:last|latest|recent|previous) commits?\b",
     r"^(?:feat|fix|chore|refactor|docs)(?:\([\w-]+\))?: ",
 )
@@ -51,7 +54,8 @@ _TASK = _any_of(
     r"|investigat|wait|writ|look|try|test)ing\b",
     r"^(?:working on|debugging the|waiting (?:for|on)|todo\b|wip\b|next(?: up)?[:,])",
     r"\b(?:next steps? (?:is|are)|next steps?:|left off|halfway|in the middle of|still need to)",
-    r"\b(?:in progress|so far|right now|(?:for|in) this (?:session|task|conversation))\b",
+    r"\b(?:(?:is|are|still|work) in progress|so far|right now)\b",
+    r"\b(?:for|in) this (?:session|task|conversation)\b",
     r"\b(?:step \d+ of \d+|\d+ (?:of \d+ )?tests? (?:are )?(?:still )?fail)",
 )
 _LAYOUT = _any_of(
@@ -73,22 +77,22 @@ _STACK = re.compile(
     r"(?:uses|depends on|is (?:built|written) (?:with|on|in)) ([\w@/-]+)",
     re.IGNORECASE,
 )
-_WORDING = (
-    ("fix-recipe", _FIX, "This reads as how one bug was fixed, which the code and commit keep."),
-    ("git-history", _HISTORY, "This reads as a record of changes, which git log already keeps."),
-    ("task-state", _TASK, "This reads as the state of a task, which will soon be out of date."),
-)
 _OPENING = 400
 
 
 def signs(text: str, root: Path) -> Iterator[Sign]:
     """A memory is about what it opens with; history further down is usually its reason."""
-    if _LESSON.search(text):
+    if _RULE.search(text):
         return
-    opening = " ".join(text.strip().split("\n\n")[0][:_OPENING].split())
-    for kind, pattern, reason in _WORDING:
-        if pattern.search(opening):
-            yield Sign(kind, reason)
+    opening = " ".join(files.plain(text).strip().split("\n\n")[0][:_OPENING].split())
+    if _FIX.search(opening):
+        yield Sign("fix-recipe", "This reads as the fix for one bug, which its commit keeps.")
+    if _TASK.search(opening):
+        yield Sign("task-state", "This reads as the state of a task, which soon goes out of date.")
+    if _MOTIVE.search(text):
+        return
+    if _HISTORY.search(opening):
+        yield Sign("git-history", "This reads as a record of changes, which git log keeps.")
     if file := _shown_by(opening, root):
         yield Sign("in-code", f"This describes what can be read in {file}.", file)
 
@@ -107,5 +111,5 @@ def _shown_by(text: str, root: Path) -> str | None:
 
 
 def _file_with(root: Path, word: str, *options: str, paths: tuple[str, ...]) -> str | None:
-    files = git.ask(root, "grep", "-lzIwF", *options, "-e", word, "--", *paths, timeout=2)
-    return files.split("\0")[0] if files else None
+    found = git.ask(root, "grep", "-lzIwF", *options, "-e", word, "--", *paths, timeout=2)
+    return found.split("\0")[0] if found else None

@@ -9,6 +9,7 @@ import os
 
 from fingerprint.memory.capture.cues import HENCEFORTH_ELSEWHERE
 from fingerprint.memory.capture.features import clauses
+from fingerprint.memory.capture.prose import unquoted
 
 KINDS = ("correction", "preference", "invariant", "user")
 THRESHOLD = 0.5
@@ -37,7 +38,7 @@ def notice(prompt: str) -> Candidate | None:
     if not found:
         return None
     for sentence in dict(found):
-        lowered = sentence.lower()
+        lowered = unquoted(sentence).lower()
         if sentence[-1] not in "?？" and any(map(lowered.__contains__, HENCEFORTH_ELSEWHERE)):
             return Candidate("preference", sentence, _OUTRIGHT)
     sentence, features = max(found, key=lambda clause: _total("lasting", clause[1]))

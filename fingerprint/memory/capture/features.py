@@ -53,11 +53,12 @@ def _split(sentence: str) -> list[list[str]]:
 def _read(words: list[str], sentence: str) -> tuple[list[str], set[str]]:
     """A clause's own features, and its classes."""
     features = set()
-    classes = {"BARE" if DEFINITE.isdisjoint(words) else "DEFINITE"}
+    phrases = _phrases(words)
+    classes = {"BARE" if DEFINITE.isdisjoint(phrases) else "DEFINITE"}
     if sentence.rstrip("!.) ").endswith("?"):
         classes.add("QUESTION")
     previous = previous_tag = "^"
-    for phrase in _phrases(words):
+    for phrase in phrases:
         tag = _CLASS_OF.get(phrase)
         if tag:
             classes.add(tag)

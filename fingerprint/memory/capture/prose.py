@@ -3,6 +3,8 @@
 # People type before and after what they paste, so only a long prompt's two ends are read.
 _HEAD = 1400
 _TAIL = 600
+_MOST_TAGS = 10
+_MOST_FENCES = 400
 _MACHINE_OPENINGS = (
     "/", "!", "[request interrupted", "caveat: the messages below", "stop hook feedback",
     "this session is being continued", "base directory for this skill",
@@ -23,9 +25,10 @@ def sentences(prompt: str) -> list[str]:
     text = prompt.lstrip("\ufeff \t\r\n")
     if text[:40].lower().startswith(_MACHINE_OPENINGS) and not _opens_with_path(text):
         return []
-    text = "\n".join(_without_elements(text).split("```", 400)[:400:2])
+    text = "\n".join(_without_elements(text).split("```", _MOST_FENCES)[:_MOST_FENCES:2])
     if len(text) > _HEAD + _TAIL:
-        text = text[:_HEAD] + "\n" + text[-_TAIL:].partition("\n")[2]
+        tail = text[-_TAIL:].rstrip()
+        text = text[:_HEAD] + "\n" + tail.partition("\n" if "\n" in tail else ". ")[2]
     return [found for line in text.splitlines() if _is_typed(line) for found in _split(line)]
 
 
@@ -48,7 +51,7 @@ def _opens_with_path(text: str) -> bool:
 def _without_elements(text: str) -> str:
     """Clients wrap what they add, such as a task's result or the editor's selection, in tags."""
     start = 0
-    for _ in range(20):
+    for _ in range(_MOST_TAGS):
         start = text.find("<", start)
         if start < 0:
             break

@@ -81,11 +81,11 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _VALUE_END = re.compile(r"[\"'`]|[&;,](?=\w+=)|\[REDACTED\]|$")
-_REST_OF_VALUE = re.compile(r"[\w+/=.-]*", re.ASCII)
+_REST_OF_VALUE = re.compile(r"[\w+/=.~-]*", re.ASCII)
 _REFERENCE = re.compile(
     r"""
       \$[A-Za-z_]+[A-Z_0-9]*(?:/.*)? | \$[{(].* | %\w+% | %\(?\w*\)?s | [<{\[].*   # a placeholder
-    | (?:~|\.{1,2}|[A-Z]:)[/\\].* | /[a-z._-]+/.* | \w+://.*                       # a place
+    | (?:~|\.{1,2}|[A-Z]:)[/\\].* | [/\\][A-Z]?[a-z._-]+[/\\].* | \w+://.*        # a place
     | [\w./-]+\.[a-z]{2,5}(?::\d+)? | [A-Za-z_][\w.:]*[a-z_]{3}[(\[].*             # a file, a call
     | .*(?:\.\.\.|…|\*\*\*|xxxx|XXXX).*                                            # already masked
     """,
@@ -98,23 +98,32 @@ _SECRET_KEY = re.compile(
     r"|service|role|client|subscription)[ _-]?$",
     re.IGNORECASE,
 )
+# What stands beside "password" without being one: a variable, an algorithm, a length, a date.
+_ABOUT_PASSWORDS = re.compile(
+    r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|(?i:sha|argon|pbkdf|base64|aes|utf|1password)[\w-]*"
+    r"|\d+[+-][\w+-]*|\(.*"
+)
+_DIGITS_INSIDE = re.compile(r"[A-Za-z]\d+(?=[A-Za-z])")
+_UNSAYABLE = re.compile(r"^[^aeiouy]+$|[^aeiouy]{5}|q[^ul]|[jvx][^aeiouypct]")
 _PIECES = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
 
 def redact(text: str, literals: Iterable[str] = ()) -> Redacted:
     """The text with each credential, and each of the user's own literals, replaced by MASK."""
     own = [literal.strip() for literal in literals if literal.strip()]
-    spans = [*_known(text), *_in_context(text), *_labelled(text), *_literals(text, own)]
-    parts: list[str] = []
     kinds: list[str] = []
-    position = 0
-    # The sort is stable, so where two spans start together the more specific name wins.
-    for span in sorted(spans, key=lambda span: span.start):
-        if span.start >= position:
-            parts += [text[position : span.start], MASK]
-            kinds.append(span.kind)
-        position = max(position, span.end)
-    return Redacted("".join(parts) + text[position:], tuple(dict.fromkeys(kinds)))
+    # Masking one value can lay bare the start of another.
+    while spans := [*_known(text), *_in_context(text), *_labelled(text), *_literals(text, own)]:
+        parts = []
+        position = 0
+        # The sort is stable, so where two spans start together the more specific name wins.
+        for span in sorted(spans, key=lambda span: span.start):
+            if span.start >= position:
+                parts += [text[position : span.start], MASK]
+                kinds.append(span.kind)
+            position = max(position, span.end)
+        text = "".join(parts) + text[position:]
+    return Redacted(text, tuple(dict.fromkeys(kinds)))
 
 
 def _known(text: str) -> Iterator[_Span]:
@@ -138,18 +147,18 @@ def _in_context(text: str) -> Iterator[_Span]:
 
 def _labelled(text: str) -> Iterator[_Span]:
     position = 0
-    while match := _LABEL.search(text, position):
-        position = match.end()
-        start, end = _value_span(match)
+    while label := _LABEL.search(text, position):
+        position = label.end()
+        start, end = _value_span(label)
         value = text[start:end]
-        if _is_stand_in(value):
+        if _is_stand_in(value) or not (_is_password if label["password"] else _is_key)(
+            value, label
+        ):
             continue
-        if match["password"]:
-            if _is_password(value, assigned=bool(match["assigned"]), quoted=bool(match["quote"])):
-                yield _Span(start, position := end, "password")
-        elif len(value) >= 16 and _is_random(value) and not _is_identifier(value, match):
-            rest = _REST_OF_VALUE.match(text, end) if len(value) == 200 else None
-            yield _Span(start, position := rest.end() if rest else end, "labelled secret")
+        # Only the start of a very long value was read.
+        rest = _REST_OF_VALUE.match(text, end) if end == label.end("bare") else None
+        position = rest.end() if rest else end
+        yield _Span(start, position, "password" if label["password"] else "labelled secret")
 
 
 def _value_span(label: re.Match[str]) -> tuple[int, int]:
@@ -162,9 +171,9 @@ def _value_span(label: re.Match[str]) -> tuple[int, int]:
 def _literals(text: str, literals: list[str]) -> Iterator[_Span]:
     for literal in literals:
         # A literal such as "act" must not be found inside a mask, or masks would nest.
-        pattern = f"({re.escape(literal)})|{re.escape(MASK)}"
+        pattern = f"{re.escape(MASK)}|({re.escape(literal)})"
         for match in re.finditer(pattern, text, re.IGNORECASE):
-            if match[1] and match[1] not in MASK:
+            if match[1]:
                 yield _Span(*match.span(), "listed literal")
 
 
@@ -172,41 +181,36 @@ def _is_stand_in(value: str) -> bool:
     return not value or value.lower() in _STAND_INS or bool(_REFERENCE.fullmatch(value))
 
 
-def _is_identifier(value: str, label: re.Match[str]) -> bool:
-    """Hashes and UUIDs name things ("cache key 3f2a..."), unless the label insists otherwise."""
-    if not _HASH_OR_UUID.fullmatch(value):
+def _is_key(value: str, label: re.Match[str]) -> bool:
+    if len(value) < 16 or not (label["assigned"] or _REST_OF_VALUE.fullmatch(value)):
         return False
-    if label[0].lower().startswith("key"):
-        return not _SECRET_KEY.search(label.string[max(0, label.start() - 14) : label.start()])
-    return False
+    # Hashes and UUIDs name things ("the cache key 3f2a..."), unless the label insists otherwise.
+    if _HASH_OR_UUID.fullmatch(value) and label[0].lower().startswith(("key", "auth")):
+        return bool(_SECRET_KEY.search(label.string, max(0, label.start() - 14), label.start()))
+    return _is_random(value)
 
 
-def _is_password(value: str, *, assigned: bool, quoted: bool) -> bool:
-    """People choose weak passwords, so a digit or a symbol is enough where the label is clear."""
-    if re.fullmatch(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+", value) or len(value) < 6:
+def _is_password(value: str, label: re.Match[str]) -> bool:
+    """People choose weak passwords, so less is asked of the value where the label is clear."""
+    if len(value) < 6 or _ABOUT_PASSWORDS.fullmatch(value):
         return False
-    if assigned and quoted:
+    if label[0] == "PASSWORD=" or (label["assigned"] and (label["quote"] or value.isdigit())):
         return True
-    if re.fullmatch(r"(?i)(?:sha|argon|pbkdf|base|aes|utf|1pass)[\w-]*|\d+[a-z+-]+", value):
-        return False
     unusual = re.search(r"\d|[!@#$%^&]\w", value) and re.search(r"[A-Za-z]", value)
-    return " " not in value and bool(unusual or _is_random(value) or (assigned and value.isdigit()))
+    return " " not in value and bool(unusual or _is_random(value))
 
 
 def _is_random(value: str) -> bool:
     """Many different characters, which do not spell words as an identifier's do."""
-    if " " in value or len(value) < 12:
+    if " " in value or len(value) < 12 or not re.search("[A-Za-z]", value) or not value.isascii():
         return False
-    entropy = -sum(n / len(value) * math.log2(n / len(value)) for n in Counter(value).values())
+    shares = [count / len(value) for count in Counter(value).values()]
+    if -sum(share * math.log2(share) for share in shares) < 2.5:
+        return False
     pieces = _PIECES.findall(value)
-    spelled = sum(len(piece) for piece in pieces if _is_word(piece))
-    return (
-        entropy >= 2.8
-        and spelled < 0.6 * sum(map(len, pieces))
-        and bool(re.search("[A-Za-z]", value))
-    )
+    spelled = sum(len(piece) for piece in pieces if _is_word(piece.lower()))
+    return spelled < 0.6 * sum(map(len, pieces)) or len(_DIGITS_INSIDE.findall(value)) > 2
 
 
 def _is_word(piece: str) -> bool:
-    vowels = sum(letter in "aeiouy" for letter in piece.lower())
-    return 3 <= len(piece) <= 16 and vowels >= len(piece) / 5
+    return len(piece) > 2 and not _UNSAYABLE.search(piece)

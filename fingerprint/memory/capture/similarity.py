@@ -13,25 +13,39 @@ from itertools import pairwise
 NOT = "¬"
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_LETTERS = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963])+"  # Devanagari's vowel signs are not \w
 _WORD = re.compile(
-    rf"[{_UNSPACED}{NOT}<>=≤≥]|(?<![\w-])-{{1,2}}[a-z]\b|-?\d+(?:[.,:]\d+)*"
-    rf"|[^\W\d_{_UNSPACED}](?:[^\W_{_UNSPACED}]|[\u0900-\u0963])*(?:\+\+|#)?"
+    rf"[{_UNSPACED}{NOT}<>=≤≥?$€£%^~]|`[^\w`]{{1,3}}`|`(?:as|in|for|is|this|do|all)`"
+    rf"|(?:(?<![\w-])-(?=\w))?{_LETTERS}(?:[-_./]{_LETTERS})*(?:\+\+|#)?"
 )
+_CAPITAL_FLAG = re.compile(r"(?<![\w-])-[A-Z]\b")
+_PADDING = re.compile(r"\b(?:make sure|be sure|remember|(?:do not|don'?t) forget)(?: to| that)?\b")
 _NEGATION = re.compile(
-    r"\b(?:\w+n't|dont|cannot|not|never|no(?! longer)|no longer|avoid|instead of|rather than)\b"
+    r"\b(?:\w+n't|dont|cannot|not|never|no longer|no|avoid|instead of|rather than)\b"
     r"|[❌🚫⛔✗]|!(?==)"
 )
-_FILLERS = frozenset(
-    """a an the please always ever should must shall we you i our your my is are be am do does it
-    its this that these those of in for as and all any every each remember sure just really very
-    also here there please 请 的 了""".split()  # noqa: SIM905
-)
+# "Not always" is far from "never", though "always" alone adds nothing.
+_PARTLY = re.compile(rf"{NOT}\s+(?:always|all|every)\b")
+_FILLERS = {
+    "a", "an", "the", "please", "always", "ever", "should", "must", "shall", "we", "you", "our",
+    "your", "is", "are", "be", "do", "does", "it", "its", "this", "that", "these", "those", "of",
+    "in", "for", "as", "and", "all", "every", "each", "really", "also", "here", "请", "的", "了",
+}  # fmt: skip
 # Verbs that add nothing to their object: "money is stored as cents" says "money is cents".
-_LIGHT = frozenset(["us", "stor", "make", "mak", "kept", "ensur"])
-_CONDITION = re.compile(r"\b(?:if|when|unless|except|only|but|until|while)\b|除非|如果|但|場合")
+_LIGHT = {"use", "uses", "used", "using", "stored", "kept", "ensure"}
+_SMALL = {"to", "on", "with", "by", "at", "i", "?"}
+_CONDITION = re.compile(r"\b(?:if|when|unless|except|only|but|until|while)\b|\?|除非|如果|但|場合")
+_DISOWNED = re.compile(
+    rf"{NOT}|\b(?:bad|wrong|old|before|previously|deprecated|forbidden|don'ts)\b"
+)
+_FRONTED = re.compile(r"\W*((?:in|for|on|when|before|after|if|during|with) [^,]+),(.+)")
 _ITEM = re.compile(r"\s*(?:[-*+>]|\d+[.)])\s+")
-_SENTENCE_END = re.compile(r"(?<=[.!?;])[*_\"')]*\s+|[。]|(?<=[^\x00-\x7f])[!?;]")
-_CLAUSE_END = re.compile(r"[,:](?!\d)|[(、—–]| -+ |\b(?:because|since|so that)\b")
+_SENTENCE_END = re.compile(r"(?<=[.!?;])[*_\"')]*\s+|。|(?<=[^\x00-\x7f])[!;]")
+_CLAUSE_END = re.compile(r"[,:](?!\d)|[(、—–]| -{1,2} |\b(?:because|since|so that)\b")
+_WRAPPED = 40  # a shorter line was ended on purpose
+_MOST_CLAUSES = 8
+
+_Claim = tuple[str, ...]
 
 
 def says(haystack: str, statement: str) -> bool:
@@ -40,9 +54,8 @@ def says(haystack: str, statement: str) -> bool:
     Letter case, markup, word endings, filler words and a phrase moved to the front make no
     difference. Any other word that is added, dropped, swapped or negated does.
     """
-    wanted = [claim for sentence in sentences(statement) if (claim := _claim(sentence))]
-    stated = {form for sentence in sentences(haystack) for form in _readings(sentence)}
-    return bool(wanted) and all(_is_among(claim, stated) for claim in wanted)
+    wanted = {claim for sentence in _sentences(statement) if (claim := _claim(sentence))}
+    return bool(wanted) and wanted <= _stated(haystack)
 
 
 def similarity(a: str, b: str) -> float:
@@ -50,85 +63,98 @@ def similarity(a: str, b: str) -> float:
     first, second = _features(a), _features(b)
     if not first or not second:
         return 0.0
-    # Half credit for "npm" against "pnpm": one name for a rival of the other.
+    # Half credit for "npm" against "pnpm": rivals are often named alike.
     ours, theirs = first - second, second - first
-    near = min(_count_within(ours, theirs), _count_within(theirs, ours))
+    near = min(_count_alike(ours, theirs), _count_alike(theirs, ours))
     return (2 * len(first & second) + near) / (len(first) + len(second))
 
 
 def closeness(haystack: str, statement: str) -> float:
-    """The statement's similarity to the whole document or to its nearest sentence."""
-    return max(similarity(part, statement) for part in (haystack, *sentences(haystack)))
+    """The statement's similarity to the whole document, or to the nearest part of it."""
+    parts = [part for sentence in _sentences(haystack) for part in _readings(sentence)]
+    return max(similarity(part, statement) for part in (haystack, *parts))
 
 
-def sentences(text: str) -> Iterator[str]:
-    """Folded sentences. Items under a heading such as "Never do this" are negated."""
-    forbidden = False
-    for line in re.sub(r"(?<=[^\s.:]) ?\n *(?=[a-z])", " ", text.replace("\r", "")).split("\n"):
-        folded = _fold(line)
-        item = _ITEM.match(folded)
-        for sentence in filter(str.strip, _SENTENCE_END.split(folded[item.end() if item else 0 :])):
-            yield f"{NOT} {sentence}" if forbidden and item and NOT not in sentence else sentence
-        if folded.strip() and not item:
-            leads_in = folded.startswith("#") or folded.rstrip("* ").endswith(":")
-            forbidden = leads_in and (NOT in folded or "forbid" in folded or "don'ts" in folded)
-
-
-def words(text: str) -> list[str]:
-    """The stems that carry meaning, in order. Each is the start of a word of the text."""
+def stems(text: str) -> list[str]:
+    """The words that carry meaning, in order, without their endings."""
     return [_stem(word) for word in _WORD.findall(_fold(text)) if word not in _FILLERS]
 
 
 def _fold(text: str) -> str:
-    folded = unicodedata.normalize("NFKC", text).casefold().replace("’", "'").lstrip("\ufeff")
-    return _NEGATION.sub(f" {NOT} ", folded)
+    text = unicodedata.normalize("NFKC", text).replace("’", "'").lstrip("\ufeff")
+    text = _CAPITAL_FLAG.sub(r"\g<0>-capital", text).casefold()  # git branch -d is not -D
+    return _PARTLY.sub("sometimes", _NEGATION.sub(f" {NOT} ", _PADDING.sub("", text)))
 
 
 def _stem(word: str) -> str:
-    if not (word.isascii() and word.isalpha()):
+    """Only inflections go: the search's stemmer would make "production" and "product" one."""
+    if word in _LIGHT:
+        return "use"
+    if not (word.isascii() and word.isalpha()) or word == "https":
         return word
     for ending in ("ies", "ing", "ed", "es", "s", "e", "y"):
-        stem = word.removesuffix(ending)
-        if stem != word and (len(stem) > 2 or stem == "us") and word != "https":
-            return stem[:-1] if len(stem) > 3 and stem[-1] == stem[-2] else stem
+        if word.endswith(ending) and len(word) - len(ending) > 2:
+            word = word.removesuffix(ending)
+            break
     return word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
 
 
-def _claim(sentence: str) -> tuple[str, ...]:
-    return tuple(word for word in words(sentence) if word not in _LIGHT)
+def _lines(text: str) -> list[str]:
+    lines = [""]
+    for line in text.splitlines():
+        start, last = line.strip(), lines[-1]
+        goes_on = len(last) >= _WRAPPED and last[-1] not in ".:" and start[:1].islower()
+        # A memory's body often opens by repeating its description.
+        if goes_on and not start.startswith(last[:_WRAPPED]):
+            lines[-1] += " " + start
+        else:
+            lines.append(start)
+    return lines
 
 
-def _readings(sentence: str) -> Iterator[tuple[str, ...]]:
+def _sentences(text: str) -> Iterator[str]:
+    """Folded sentences. An item under a heading such as "Never" is read with that heading."""
+    heading = ""
+    for line in filter(None, map(_fold, _lines(text))):
+        item = _ITEM.match(line)
+        if not item:
+            leads_in = line.startswith("#") or line.rstrip("* ").endswith(":")
+            heading = line.strip("#*: ")[:80] if leads_in and _DISOWNED.search(line) else ""
+        for sentence in filter(str.strip, _SENTENCE_END.split(line[item.end() if item else 0 :])):
+            yield f"{heading} {sentence}" if heading and item and NOT not in sentence else sentence
+
+
+def _readings(sentence: str) -> Iterator[str]:
     """The sentence, also without its label ("Style: ...") and without what it goes on to say."""
-    label, colon, rest = sentence.partition(": ")
-    is_label = colon and len(label.split()) <= 4 and NOT not in label
-    for text in (sentence, rest) if is_label and not _CONDITION.search(label) else (sentence,):
-        yield _claim(text)
-        for cut in list(_CLAUSE_END.finditer(text))[:8]:
+    label, colon, rest = sentence.replace(":**", ":").partition(": ")
+    qualifies = _DISOWNED.search(label) or _CONDITION.search(label)
+    for text in (sentence, rest) if colon and len(label) < 40 and not qualifies else (sentence,):
+        yield text
+        for cut in list(_CLAUSE_END.finditer(text))[:_MOST_CLAUSES]:
             if not _CONDITION.search(text, cut.end()):
-                yield _claim(text[: cut.start()])
+                yield text[: cut.start()]
 
 
-def _is_among(claim: tuple[str, ...], stated: set[tuple[str, ...]]) -> bool:
-    # "In tests, never mock" is "never mock in tests"; "tabs, not spaces" has no such twin.
-    turns = range(len(claim)) if 4 <= len(claim) <= 40 and claim.count(NOT) < 2 else (0,)
-    return any(
-        claim[turn:] + claim[:turn] in stated
-        for turn in turns
-        if not turn or claim[turn - 1] != NOT
-    )
+def _claim(sentence: str) -> _Claim:
+    if fronted := _FRONTED.fullmatch(sentence):
+        sentence = f"{fronted[2]} {fronted[1]}"
+    return tuple(stem for stem in stems(sentence) if stem != "use")
+
+
+@lru_cache(maxsize=16)  # one CLAUDE.md is asked about many statements
+def _stated(document: str) -> frozenset[_Claim]:
+    return frozenset(_claim(text) for one in _sentences(document) for text in _readings(one))
 
 
 @lru_cache(maxsize=4096)
 def _features(text: str) -> frozenset[str]:
     """Words, and pairs of characters where a script has no spaces."""
-    found = [word for word in words(text) if word not in ("to", "on", "with", "by", "at")]
-    unspaced = [len(word) == 1 and word >= "\u0e00" for word in found]
-    pairs = [a + b for (a, x), (b, y) in pairwise(zip(found, unspaced, strict=True)) if x and y]
+    found = [stem for stem in stems(text) if stem not in _SMALL]
+    pairs = [a + b for a, b in pairwise(found) if len(a + b) == 2 and min(a, b) >= "\u0e00"]
     return frozenset(found + pairs)
 
 
-def _count_within(some: frozenset[str], others: frozenset[str]) -> int:
+def _count_alike(some: frozenset[str], others: frozenset[str]) -> int:
     if len(some) * len(others) > 100:
         return 0
     return sum(any(min(len(a), len(b)) > 2 and (a in b or b in a) for b in others) for a in some)
