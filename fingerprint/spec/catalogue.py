@@ -18,6 +18,8 @@ class Strategy(tomlfile.Table):
     complexity: int
     works_with: tuple[Injection, ...]  # any one will do; the first is preferred
     signals: tuple[str, ...]  # audit findings that, together, show it in another tool
+    allow: tuple[str, ...] = ()  # permission rules for its own safe commands
+    servers: tuple[str, ...] = ()  # MCP servers of its own to enable
     fallback: bool = False  # a weaker stand-in, used only for what nothing else can cover
 
 

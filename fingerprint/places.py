@@ -1,0 +1,117 @@
+"""Where a project keeps its things. On the hot path, so paths are strings."""
+
+import os
+
+SPEC = "fingerprint.toml"
+
+
+def config_folder() -> str:
+    """The client's user-level folder."""
+    return os.path.realpath(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"))
+
+
+def relative(path: str, folder: str) -> str | None:
+    """A path from a folder, with forward slashes: "" for the folder itself, None if outside."""
+    prefix = folder.rstrip(os.sep) + os.sep
+    if not os.path.normcase(path + os.sep).startswith(os.path.normcase(prefix)):
+        return None
+    return path[len(prefix) :].replace(os.sep, "/")
+
+
+class Places:
+    """The project that holds a folder, or the user's own level when there is no folder.
+
+    A project is never known by its name or path. What is private to it lies inside its git
+    directory, so it follows a move, is shared by worktrees and survives `git clean`.
+    """
+
+    def __init__(self, start: "str | os.PathLike[str] | None" = None) -> None:
+        config = config_folder()
+        self.start = config if start is None else os.path.realpath(start)
+        nested, self.git_root = (None, None) if start is None else _climb(self.start, config)
+        self.worktree = nested or self.git_root or self.start  # the checkout being worked in
+        self.main = self.worktree  # the checkout whose local settings the client reads
+        self.common_git_dir: str | None = None
+        self.is_user = start is None or _holds(self.worktree, config)
+        if self.is_user:
+            self.root = self.worktree = self.main = self.claude = config
+            self.state = self.cache = os.path.join(config, "fingerprint")
+            return
+        self.state = self.cache = os.path.join(self.worktree, ".claude", "fingerprint.local")
+        if self.git_root:
+            self._locate_in_git(self.git_root)
+        # A worktree lacks a spec that is private or not committed yet.
+        borrowed = not _has_spec(self.worktree) and _has_spec(self.main)
+        self.root = self.main if borrowed else self.worktree
+        self.claude = os.path.join(self.root, ".claude")
+
+    @property
+    def spec_file(self) -> str:
+        return os.path.join(self.claude, SPEC)
+
+    @property
+    def personal_file(self) -> str:
+        return os.path.join(self.state, "personal.toml")
+
+    @property
+    def manifest_file(self) -> str:
+        return os.path.join(self.state, "manifest.json")
+
+    @property
+    def command_folder(self) -> str:
+        """Holds only a `fingerprint` script, so putting it on PATH shadows nothing else."""
+        return os.path.join(self.state, "bin")
+
+    def make_state(self) -> None:
+        os.makedirs(self.state, exist_ok=True)
+        os.makedirs(self.cache, exist_ok=True)
+        ignore = os.path.join(self.state, ".gitignore")
+        if not os.path.exists(ignore):
+            with open(ignore, "w", encoding="utf-8") as stream:
+                stream.write("*\n")
+
+    def _locate_in_git(self, git_root: str) -> None:
+        git_dir = _follow(git_root, ".git", "gitdir:") or os.path.join(git_root, ".git")
+        self.common_git_dir = common = _follow(git_dir, "commondir") or git_dir
+        if self.worktree != git_root:
+            return
+        if common != git_dir and os.path.basename(common) == ".git":
+            self.main = os.path.dirname(common)
+        # The folder was set up before it became a repository.
+        earlier = os.path.join(self.main, ".claude", "fingerprint.local")
+        self.state = earlier if os.path.isdir(earlier) else os.path.join(common, "fingerprint")
+        self.cache = self.state if common == git_dir else os.path.join(git_dir, "fingerprint")
+
+
+def _climb(folder: str, config: str) -> tuple[str | None, str | None]:
+    """The nearest folder with a spec and the git root, looking no higher than the latter."""
+    nested = None
+    # A home that is a dotfiles repository is not the project of everything under it.
+    while not _holds(folder, config):
+        if nested is None and _has_spec(folder):
+            nested = folder
+        if os.path.exists(os.path.join(folder, ".git")):
+            return nested, folder
+        folder, below = os.path.dirname(folder), folder
+        if folder == below:
+            break
+    return nested, None
+
+
+def _holds(folder: str, config: str) -> bool:
+    own = os.path.join(folder, ".claude")
+    return config in (folder, own) or (os.path.islink(own) and os.path.realpath(own) == config)
+
+
+def _has_spec(folder: str) -> bool:
+    return os.path.isfile(os.path.join(folder, ".claude", SPEC))
+
+
+def _follow(folder: str, name: str, prefix: str = "") -> str | None:
+    """The folder that one of git's pointer files names."""
+    pointer = os.path.join(folder, name)
+    if not os.path.isfile(pointer):
+        return None
+    with open(pointer, "rb") as stream:
+        target = os.fsdecode(stream.readline()).removeprefix(prefix).strip()
+    return os.path.realpath(os.path.join(folder, target))

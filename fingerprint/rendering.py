@@ -1,0 +1,39 @@
+"""The Jinja templates behind everything that is generated."""
+
+import functools
+
+import tomli_w
+from jinja2 import FileSystemLoader, StrictUndefined
+from jinja2.sandbox import SandboxedEnvironment
+
+from fingerprint.resources import bundled
+
+
+def render(template: str, **values: object) -> str:
+    """Give it plain data only: a template can call any public method of what it is handed."""
+    return _environment().get_template(template).render(values)
+
+
+@functools.cache
+def _environment() -> SandboxedEnvironment:
+    environment = SandboxedEnvironment(
+        loader=FileSystemLoader(bundled("templates")),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["toml"] = _toml
+    environment.filters["markdown"] = _markdown
+    return environment
+
+
+def _toml(table: dict[str, object]) -> str:
+    return tomli_w.dumps(table, multiline_strings=True).rstrip("\n")
+
+
+def _markdown(text: str) -> str:
+    """A user's words, safe in a table cell and unable to open a comment or a tag."""
+    pieces = " ".join(text.split()).replace("|", "\\|").split("`")
+    pieces[::2] = [piece.replace("<", "\\<") for piece in pieces[::2]]
+    return "`".join(pieces)

@@ -1,0 +1,134 @@
+"""What the user told the wizard, and the needs that follow from it."""
+
+import re
+from dataclasses import dataclass
+from pathlib import PurePosixPath, PureWindowsPath
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator
+
+from fingerprint.spec import frictions
+from fingerprint.spec.catalogue import Injection
+from fingerprint.tomlfile import Table
+
+MAX_CHARACTERS = 2_000
+MAX_ITEMS = 500
+
+
+def _one_line(text: str) -> str:
+    if len(text) > MAX_CHARACTERS:
+        raise ValueError(f"is longer than the limit of {MAX_CHARACTERS:,} characters")
+    return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", text).split())
+
+
+def _listed(value: Any) -> Any:
+    if isinstance(value, list) and len(value) > MAX_ITEMS:
+        raise ValueError(f"has more than the limit of {MAX_ITEMS} items")
+    return [value] if isinstance(value, str) else value
+
+
+def _distinct(items: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, items)))
+
+
+def _choice(value: Any) -> Any:
+    return frictions.canonical(value).replace(".", "-") if isinstance(value, str) else value
+
+
+def _friction(text: str) -> str:
+    return name if (name := frictions.canonical(text)) in frictions.FRICTIONS else text
+
+
+def agent_name(name: str) -> str:
+    if not re.fullmatch(r"[^\W_][\w-]{0,63}", name):
+        raise ValueError(f"has {name!r}, but an agent's name is letters, digits and hyphens")
+    return name
+
+
+def inner_folder(text: str) -> str:
+    path = PurePosixPath(text.strip().replace("\\", "/"))
+    outside = PureWindowsPath(text).anchor or text.startswith("~") or ".." in path.parts
+    if outside or not path.parts or path.parts[0].lower() == ".git":
+        raise ValueError(f"has {text!r}, which is not a folder inside the project")
+    return path.as_posix()
+
+
+Choice = BeforeValidator(_choice)
+Listed = BeforeValidator(_listed)
+Distinct = AfterValidator(_distinct)
+Line = Annotated[str, AfterValidator(_one_line)]
+Lines = Annotated[tuple[Line, ...], Listed, Distinct]
+Frictions = Annotated[tuple[Annotated[Line, AfterValidator(_friction)], ...], Listed, Distinct]
+Agents = Annotated[tuple[Annotated[Line, AfterValidator(agent_name)], ...], Listed, Distinct]
+Folders = Annotated[tuple[Annotated[Line, AfterValidator(inner_folder)], ...], Listed, Distinct]
+Injections = Annotated[tuple[Annotated[Injection, Choice], ...], Listed, Distinct]
+BuiltinMemory = Annotated[Literal["beside", "take-over"], Choice]
+
+PERSONAL = ("role", "preferences", "builtin_memory")
+
+
+@dataclass(frozen=True)
+class Need:
+    name: str  # a friction or another thing that strategies cover, or words that match neither
+    answer: str  # the answer that calls for it
+
+
+class Answers(Table):
+    role: Line = ""
+    project: Line = ""
+    forget: Frictions = ()
+    re_explain: Frictions = ()
+    switching: Annotated[Literal["one-codebase", "few-projects", "many-clients"], Choice] = (
+        "one-codebase"
+    )
+    capture: Annotated[Literal["explicit", "automatic"], Choice] = "explicit"
+    blast_radius: Annotated[Literal["low", "medium", "high"], Choice] = "medium"
+    team: bool = False
+    injection: Injections = ()
+    agents: Agents = ()
+    clients: Folders = ()
+    invariants: Lines = ()
+    preferences: Lines = ()
+    corrections: Lines = ()
+    open_decisions: Lines = ()
+    builtin_memory: BuiltinMemory | None = None
+    means: dict[str, Frictions] = {}  # noqa: RUF012 - free text, and the frictions confirmed for it
+
+    def meaning(self, entry: str) -> tuple[str, ...]:
+        return self.means[entry] if entry in self.means else frictions.meant_by(entry)
+
+    @property
+    def own_words(self) -> list[str]:
+        """The entries of `forget` and `re_explain` that are free text."""
+        entries = dict.fromkeys(self.forget + self.re_explain)
+        return [entry for entry in entries if entry not in frictions.FRICTIONS]
+
+    def needs(self) -> list[Need]:
+        """Each need once, with the first answer that calls for it."""
+        found: dict[str, str] = {}
+        for verb, entries in (("forget", self.forget), ("re-explain", self.re_explain)):
+            for entry in entries:
+                known = frictions.FRICTIONS.get(entry)
+                words = known.label[0].lower() + known.label[1:] if known else entry
+                for name in self.meaning(entry) or (entry,):
+                    found.setdefault(name, f"you {verb} “{words}”")
+        implied = {
+            "role": (self.role, "you described your role"),
+            "project": (self.project, "you described the project"),
+            "invariants": (self.invariants, "you listed invariants"),
+            "preferences": (self.preferences, "you listed preferences"),
+            "corrections": (self.corrections, "you listed corrections"),
+            "decisions": (self.open_decisions, "you listed open decisions"),
+            "automatic-capture": (self.capture == "automatic", "you chose automatic capture"),
+            "approval": (self.blast_radius == "high", "a wrong memory costs you a lot"),
+            "isolation": (self.isolated, "your clients' facts must not mix"),
+            "agents": (self.agents, "your agents need memories of their own"),
+        }
+        for name, (applies, answer) in implied.items():
+            if applies:
+                found.setdefault(name, answer)
+        return [Need(name, answer) for name, answer in found.items()]
+
+    @property
+    def isolated(self) -> bool:
+        return self.switching == "many-clients" or bool(self.clients)

@@ -1,0 +1,148 @@
+"""The spec file's keys, defaults and limits."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, Field, field_validator, model_validator
+
+from fingerprint.spec import catalogue
+from fingerprint.spec.answers import (
+    Answers,
+    BuiltinMemory,
+    Choice,
+    Distinct,
+    Injections,
+    Line,
+    Lines,
+    Listed,
+    inner_folder,
+)
+from fingerprint.spec.rules import decays
+from fingerprint.tomlfile import Table
+
+FORMAT = 1
+NUMBER_TABLES = ("disclosure", "decay", "compaction", "review")
+
+Count = Annotated[int, Field(ge=0, strict=True)]
+Positive = Annotated[int, Field(ge=1, strict=True)]
+
+
+class Versioned(Table):
+    format: Positive = FORMAT
+
+    @field_validator("format")
+    @classmethod
+    def _not_from_the_future(cls, number: int) -> int:
+        if number > FORMAT:
+            raise ValueError(f"is {number}, from a newer fingerprint: upgrade to read this file")
+        return number
+
+
+class Disclosure(Table):
+    open_decisions: Count = 3
+    session_bytes: Count = 4000
+    per_prompt: Count = 3
+    prompt_bytes: Count = 1500
+
+
+class Decay(Table):
+    dormant_after: Positive = 3
+    prune_after: Positive = 10
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.prune_after < self.dormant_after:
+            raise ValueError("has a prune_after that is less than its dormant_after")
+        return self
+
+
+class Compaction(Table):
+    merge_at: Annotated[int, Field(ge=2, strict=True)] = 5
+    max_kb: Positive = 20
+
+
+class Review(Table):
+    every_sessions: Positive = 10
+    every_days: Positive = 7
+
+
+class Audit(Table):
+    """What the user's own audit found, kept so that every clone renders the same page."""
+
+    sources: tuple[str, ...] = ()
+    matrix: str = ""  # a markdown table
+    seen: dict[str, tuple[str, ...]] = {}  # noqa: RUF012 - our strategies, and who else has them
+
+
+def _known_strategy(name: str) -> str:
+    names = [strategy.name for strategy in catalogue.load()]
+    if name not in names:
+        raise ValueError(f"has {name!r}, which is not one of {', '.join(names)}")
+    return name
+
+
+def _store_folder(text: str) -> str:
+    folder = inner_folder(text)
+    if folder == ".claude":
+        raise ValueError("needs a folder of its own, such as .claude/memory")
+    return folder
+
+
+class Spec(Versioned):
+    strategies: Annotated[
+        tuple[Annotated[str, Choice, AfterValidator(_known_strategy)], ...], Listed, Distinct
+    ] = ()
+    injection: Injections = ("claude-md", "hook")
+    memory_dir: Annotated[str, AfterValidator(_store_folder)] = ".claude/memory"
+    disclosure: Disclosure = Disclosure()
+    decay: Decay = Decay()
+    compaction: Compaction = Compaction()
+    review: Review = Review()
+    answers: Answers = Answers()
+    audit: Audit = Audit()
+
+    @property
+    def chosen(self) -> list[catalogue.Strategy]:
+        """The listed strategies that the injection can carry out."""
+        listed = catalogue.named(self.strategies)
+        return [strategy for strategy in listed if set(strategy.works_with) & set(self.injection)]
+
+    @property
+    def features(self) -> frozenset[str]:
+        return frozenset(feature for strategy in self.chosen for feature in strategy.enables)
+
+    @property
+    def hooked(self) -> bool:
+        """Whether hooks are installed: agent-scoped memory is delivered by them too."""
+        return not {"hook", "agent-scoped"}.isdisjoint(self.injection)
+
+    def enforced_numbers(self) -> dict[str, dict[str, int]]:
+        """The numbers that something acts on. The others are left out of the file and the page."""
+        memories, triggers = "memories" in self.features, decays(self.features)
+        enforced = {
+            "open_decisions": memories,
+            "session_bytes": self.hooked,
+            "every_sessions": memories and self.hooked,
+            "every_days": True,
+            **dict.fromkeys(("per_prompt", "prompt_bytes", *Decay.model_fields), triggers),
+            **dict.fromkeys(Compaction.model_fields, memories),
+        }
+        tables = {
+            name: {key: value for key, value in getattr(self, name) if enforced[key]}
+            for name in NUMBER_TABLES
+        }
+        return {name: keys for name, keys in tables.items() if keys}
+
+
+class Personal(Versioned):
+    """One person's answers for one project. Never in git."""
+
+    role: Line = ""
+    preferences: Lines = ()
+    builtin_memory: BuiltinMemory | None = None
+    private: bool = False
+
+
+def set_values(table: Table) -> dict[str, Any]:
+    """The keys that say something, as TOML wants them."""
+    dumped = table.model_dump(mode="json")
+    return {key: value for key, value in dumped.items() if value not in (None, "", [], {})}

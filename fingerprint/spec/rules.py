@@ -1,0 +1,47 @@
+"""The spec as the hot path sees it: plain values, already validated and merged."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+TRIGGERS = ("keyword", "path", "error", "command")
+
+
+class Rules:
+    """Built by `spec.setup.rules_for`, and kept as JSON in the index until a spec changes."""
+
+    configured: bool  # the project or the user has a spec
+    features: list[str]
+    stores: dict[str, str]  # scope -> folder, for the scopes that exist here
+    hooked: list[str]  # the scopes that hooks deliver; CLAUDE.md delivers the others
+    clients: list[str]
+    facts: list[list[str]]  # label and text of what every session must know
+    isolated: bool
+    withhold: bool  # a memory that names a missing file is withheld, not flagged
+    open_decisions: int
+    session_bytes: int
+    per_prompt: int
+    prompt_bytes: int
+    dormant_after: int
+    prune_after: int
+    merge_at: int
+    max_kb: int
+    every_sessions: int
+    every_days: int
+
+    def __init__(self, values: "dict[str, Any]") -> None:
+        vars(self).update(values)
+
+    @property
+    def decays(self) -> bool:
+        return decays(self.features)
+
+    def client_of(self, folder: str | None) -> str:
+        """The client's folder that holds a project-relative folder, or ""."""
+        holders = [name for name in self.clients if f"{folder}/".startswith(f"{name}/")]
+        return max(holders, key=len, default="")
+
+
+def decays(features: "list[str] | frozenset[str]") -> bool:
+    """Without a trigger nothing is ever accessed, and a dormant memory could never come back."""
+    return any(trigger in features for trigger in TRIGGERS)

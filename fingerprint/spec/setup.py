@@ -1,0 +1,135 @@
+"""A spec together with its personal answers and its place on disk."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from fingerprint import tomlfile
+from fingerprint.errors import UserError
+from fingerprint.places import Places
+from fingerprint.spec.answers import PERSONAL, Answers
+from fingerprint.spec.model import NUMBER_TABLES, Personal, Spec
+from fingerprint.spec.rules import Rules
+
+
+@dataclass(frozen=True)
+class Fact:
+    kind: str  # the answer that it came from
+    label: str
+    text: str
+
+    @property
+    def personal(self) -> bool:
+        return self.kind in PERSONAL
+
+
+@dataclass(frozen=True)
+class Setup:
+    places: Places
+    spec: Spec
+    personal: Personal
+
+    @property
+    def answers(self) -> Answers:
+        own = {key: value for key in PERSONAL if (value := getattr(self.personal, key))}
+        return self.spec.answers.model_copy(update=own)
+
+    @property
+    def facts(self) -> list[Fact]:
+        answers = self.answers
+        facts = [
+            Fact("role", "About the user", answers.role),
+            Fact("project", "Project", answers.project),
+            *(Fact("invariants", "Invariant", text) for text in answers.invariants),
+            *(Fact("preferences", "Preference", text) for text in answers.preferences),
+        ]
+        return [fact for fact in facts if fact.text]
+
+    @property
+    def scope(self) -> str:
+        return "user" if self.places.is_user else "project"
+
+    @property
+    def store(self) -> Path:
+        return _store(self.places, self.spec)
+
+
+def find(places: Places) -> Setup | None:
+    if not Path(places.spec_file).exists():
+        return None
+    return Setup(places, tomlfile.load(Path(places.spec_file), Spec), personal(places))
+
+
+def personal(places: Places) -> Personal:
+    file = Path(places.personal_file)
+    return tomlfile.load(file, Personal) if file.exists() else Personal()
+
+
+def require(places: Places) -> Setup:
+    setup = find(places)
+    if setup is None:
+        raise UserError(
+            "there is no memory spec here yet.",
+            fix=f"Run `fingerprint init{' --user' if places.is_user else ''}` to make one.",
+            file=places.spec_file,
+        )
+    return setup
+
+
+def in_force(places: Places) -> list[Setup]:
+    """The user's own setup and then the project's, as far as they exist."""
+    levels = [places] if places.is_user else [Places(), places]
+    return [setup for setup in map(find, levels) if setup]
+
+
+def rules_for(places: Places, setups: list[Setup] | None = None) -> Rules:
+    """What holds in a project, whose spec overrides the user's key by key."""
+    setups = in_force(places) if setups is None else setups
+    user = next((setup for setup in setups if setup.places.is_user), None)
+    project = next((setup for setup in setups if not setup.places.is_user), None)
+    stores = {}
+    if not places.is_user:
+        stores["local"] = str(Path(places.state, "memory"))
+        stores["project"] = str(_store(places, project.spec if project else Spec()))
+    stores["user"] = str(_store(Places(), user.spec if user else Spec()))
+    delivers = {"local": project or user, "project": project or user, "user": user or project}
+    role = next((s.answers.role for s in reversed(setups) if s.answers.role), "")
+    facts = [fact for setup in setups for fact in setup.facts]
+    return Rules(
+        {
+            "configured": bool(setups),
+            "features": sorted({feature for setup in setups for feature in setup.spec.features}),
+            "stores": stores,
+            "hooked": [s for s in stores if (setup := delivers[s]) and setup.spec.hooked],
+            "clients": list(project.answers.clients) if project else [],
+            "facts": [
+                [fact.label, fact.text]
+                for fact in dict.fromkeys(facts)
+                if fact.kind != "role" or fact.text == role
+            ],
+            "isolated": any(setup.answers.isolated for setup in setups),
+            "withhold": bool(setups) and setups[-1].answers.blast_radius == "high",
+            **_numbers([setup.spec for setup in setups]),
+        }
+    )
+
+
+def rules_with(setup: Setup) -> Rules:
+    """What would hold if this setup, which may not be on disk yet, were in force."""
+    user = None if setup.places.is_user else find(Places())
+    return rules_for(setup.places, [user, setup] if user else [setup])
+
+
+def _numbers(specs: list[Spec]) -> dict[str, Any]:
+    numbers: dict[str, Any] = {}
+    for table in NUMBER_TABLES:
+        numbers |= getattr(Spec(), table).model_dump()
+        for spec in specs:
+            numbers |= getattr(spec, table).model_dump(exclude_unset=True)
+    return numbers
+
+
+def _store(places: Places, spec: Spec) -> Path:
+    if spec.memory_dir.startswith(".claude/"):
+        return Path(places.claude, spec.memory_dir.removeprefix(".claude/"))
+    return (Path.home() if places.is_user else Path(places.root)) / spec.memory_dir
