@@ -37,7 +37,6 @@ class Memory:
     guard: bool = False
     priority: int = 0
     retired: bool = False  # marked resolved or superseded in the file itself
-    supersedes: str = ""
     flaw: str = ""  # something odd that did not stop it being read
 
     @property
@@ -88,7 +87,6 @@ def parse(path: Path, text: str) -> Memory:
         guard=front.flag("guard"),
         priority=int(priority) if re.fullmatch(r"[0-9]{1,9}", priority) else 0,
         retired=front.word("status") in _RETIRED or bool(front.text("superseded_by")),
-        supersedes=front.text("supersedes"),
         flaw=_flaw(text, front),
     )
 

@@ -1,0 +1,33 @@
+"""JSON for the hot path. `import json` brings in `re`, which costs more than a whole hook."""
+
+import _json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class _Defaults:
+    strict = False
+    object_hook = object_pairs_hook = None
+    parse_float = parse_constant = float
+    parse_int = int
+
+
+_scan = _json.make_scanner(_Defaults())  # type: ignore[arg-type]
+
+
+def loads(text: str) -> "Any":
+    """The first value in the text."""
+    try:
+        return _scan(text.lstrip("\ufeff \t\r\n"), 0)[0]
+    # Some Python versions raise SystemError here unless `json` has been imported.
+    except (StopIteration, SystemError, RecursionError):
+        raise ValueError("not JSON") from None
+
+
+def dumps(value: "Any") -> str:
+    """Strings, and dictionaries of them, as ASCII."""
+    if isinstance(value, str):
+        return _json.encode_basestring_ascii(value)
+    return "{" + ", ".join(f"{dumps(key)}: {dumps(item)}" for key, item in value.items()) + "}"

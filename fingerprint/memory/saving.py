@@ -1,0 +1,176 @@
+"""Making new memories."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from fingerprint import files
+from fingerprint.errors import UserError
+from fingerprint.memory import frontmatter, layout, record, redaction
+from fingerprint.memory.capture.admission import Objection, objections
+from fingerprint.memory.store import Entry, Store, read_entry, run_by_agent
+from fingerprint.places import Places
+
+MAX_CHARACTERS = 20_000
+
+_NAME_WORDS, _NAME_CHARACTERS = 6, 48
+_FILLERS = {"a", "an", "the", "is", "are", "to", "of", "in", "on", "for", "and", "we", "our"}
+_RESERVED = re.compile(r"memory|project|con|prn|aux|nul|(com|lpt)\d")  # ours, and Windows's
+
+
+@dataclass(frozen=True)
+class Draft:
+    text: str
+    type: str = "feedback"
+    name: str = ""
+    why: str = ""
+    how: str = ""
+    store: str = "project"
+    agent: str = ""
+    client: str = ""
+    fields: Mapping[str, frontmatter.Value] = field(default_factory=dict)  # tags, paths and so on
+
+    @property
+    def body(self) -> str:
+        notes = [("Why", self.why), ("How to apply", self.how)]
+        lines = [f"**{label}:** {text.strip()}" for label, text in notes if text.strip()]
+        return "\n\n".join(filter(None, [self.text.strip(), "\n".join(lines)]))
+
+    def compose(self, name: str) -> str:
+        metadata = {"type": self.type, **self.fields}
+        return frontmatter.compose(name, record.summarise(self.text), metadata, self.body)
+
+
+@dataclass(frozen=True)
+class Saved:
+    entry: Entry
+    warnings: list[Objection]
+    masked: tuple[str, ...]  # the kinds of secret that were taken out
+
+
+@contextmanager
+def locked(places: Places) -> Iterator[None]:
+    """Held around reading the store and changing it, so that two saves cannot take one name."""
+    places.make_state()
+    try:
+        with FileLock(Path(places.state, "lock"), timeout=60):
+            yield
+    except Timeout:
+        raise UserError(
+            "Another fingerprint command is changing the memories.", fix="Try again when it ends."
+        ) from None
+
+
+def save(
+    store: Store,
+    draft: Draft,
+    instructions: Mapping[str, str],
+    *,
+    force: bool = False,
+    replacing: Entry | None = None,
+) -> Saved:
+    """Redact a draft, check it against what not to store, and write it. Hold the lock."""
+    if not draft.text.strip():
+        raise UserError("There is nothing to remember: the text is empty.")
+    if len(draft.body) > MAX_CHARACTERS:
+        raise UserError(f"A memory has at most {MAX_CHARACTERS:,} characters.", fix="Split it up.")
+    draft, masked = _redacted(store.places, draft)
+    found = objections(
+        draft.text,
+        memories={
+            entry.memory.name: entry.memory.text
+            for entry in store.entries
+            if entry != replacing and _competes(entry, draft)
+        },
+        # A rule that CLAUDE.md states is still worth saving as a guard, which enforces it.
+        instructions={} if draft.fields.get("guard") else instructions,
+        root=Path(store.places.worktree),
+    )
+    if found and found[0].refuse and not force:
+        raise UserError(f"Not saved. {found[0].reason}", fix="Pass --force to save it anyway.")
+    taken = {entry.key.lower() for entry in store.entries}
+    file, text = lay_out(store, draft, taken)
+    if needs_approval(store, draft):
+        file = f"{layout.INBOX}/{file}"
+        if replacing:
+            text = frontmatter.with_field(text, "supersedes", f"{replacing.store}:{replacing.file}")
+    files.write_text(Path(store.rules.stores[draft.store], file), text)
+    return Saved(read_entry(store.places, store.rules, draft.store, file), found, masked)
+
+
+def lay_out(store: Store, draft: Draft, taken: set[str]) -> tuple[str, str]:
+    """A path in the store that no memory has on any shelf, and the file's text."""
+    folder = layout.folder_for(draft.agent, draft.client)
+    base = slug(draft.name, whole=True) if draft.name else slug(draft.text)
+    names = {
+        layout.handle(entry.memory.name)
+        for entry in store.entries
+        if (entry.store, entry.agent, entry.client) == (draft.store, draft.agent, draft.client)
+    }
+    name, number = base, 1
+    while (
+        name in names
+        or (key := f"{draft.store}:{folder}{name}.md".lower()) in taken
+        or Path(store.rules.stores[draft.store], folder, f"{name}.md").exists()
+    ):
+        number += 1
+        name = f"{base}-{number}"
+    taken.add(key)
+    return f"{folder}{name}.md", draft.compose(name)
+
+
+def slug(text: str, *, whole: bool = False) -> str:
+    """A name in the text's own script, safe as a file name on every system."""
+    folded = unicodedata.normalize("NFKC", text).lower().replace("'", "").replace("’", "")
+    words = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in folded).split()
+    if not whole:
+        words = [word for word in words if word not in _FILLERS][:_NAME_WORDS] or words
+    name = "-".join(words)[: 80 if whole else _NAME_CHARACTERS].strip("-") or "note"
+    return f"{name}-note" if _RESERVED.fullmatch(name) else name
+
+
+def needs_approval(store: Store, draft: Draft) -> bool:
+    """An agent cannot by itself add a guard, or carry a fact across a client's boundary."""
+    rules = store.rules
+    widens = rules.isolated and (draft.store == "user" or draft.client != store.client)
+    gated = "approval" in rules.features or widens or bool(draft.fields.get("guard"))
+    return gated and run_by_agent()
+
+
+def _competes(entry: Entry, draft: Draft) -> bool:
+    """Whether the draft's readers already get this memory, or will once it is approved."""
+    return (
+        (entry.in_use or entry.shelf == layout.INBOX)
+        and entry.agent in ("", draft.agent)
+        and entry.client in ("", draft.client)
+        and layout.SCOPES.index(entry.store) >= layout.SCOPES.index(draft.store)
+        and (entry.memory.guard or not draft.fields.get("guard"))
+    )
+
+
+def _redacted(places: Places, draft: Draft) -> tuple[Draft, tuple[str, ...]]:
+    kinds: list[str] = []
+
+    def clean(text: str) -> str:
+        result = redaction.redact(places, text.encode(errors="replace").decode())
+        kinds.extend(result.kinds)
+        return result.text
+
+    fields = {
+        key: list(map(clean, value)) if isinstance(value, list) else value
+        for key, value in draft.fields.items()
+    }
+    draft = replace(
+        draft,
+        text=clean(draft.text),
+        name=clean(draft.name),
+        why=clean(draft.why),
+        how=clean(draft.how),
+        fields=fields,
+    )
+    return draft, tuple(dict.fromkeys(kinds))

@@ -1,0 +1,149 @@
+"""The memory files of every scope, read from disk."""
+
+import difflib
+import functools
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from fingerprint.errors import UserError
+from fingerprint.memory import layout, lifecycle, record
+from fingerprint.memory.usage import Use
+from fingerprint.places import Places, relative
+from fingerprint.spec.rules import Rules
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A memory and its place."""
+
+    memory: record.Memory
+    store: str  # local, project or user
+    file: str  # its path within the store
+    agent: str
+    client: str
+
+    @property
+    def scope(self) -> str:
+        return "agent" if self.agent else self.store
+
+    @property
+    def shelf(self) -> str:
+        return layout.shelf_of(self.file)[0]
+
+    @property
+    def key(self) -> str:
+        """Its name in the usage records, which stays the same on any shelf."""
+        return f"{self.store}:{layout.shelf_of(self.file)[1]}"
+
+    @property
+    def in_use(self) -> bool:
+        return not self.shelf and not self.memory.retired
+
+    @property
+    def kind(self) -> str:
+        if self.memory.is_open_decision:
+            return lifecycle.DECISION
+        if self.memory.is_standing:
+            return lifecycle.STANDING
+        return lifecycle.GUARD if self.memory.guard else ""
+
+    def status(self, rules: Rules, uses: dict[str, Use]) -> str:
+        if not self.in_use:
+            return "proposed" if self.shelf == layout.INBOX else "archived"
+        use = uses.get(self.key, Use())
+        return lifecycle.status(rules, use, pinned=self.memory.pinned, kind=self.kind)
+
+
+def read_entry(places: Places, rules: Rules, store: str, file: str) -> Entry:
+    folder = Path(rules.stores[store])
+    path = folder / file
+    # A cloned repository could link to one of the user's secrets and have it sent to the model.
+    if store == "project" and path.is_symlink():
+        homes = (folder.resolve(), Path(places.root))
+        if not any(map(path.resolve().is_relative_to, homes)):
+            raise UserError("links to a file outside the project.", file=path)
+    if not path.is_file():
+        raise UserError("not a regular file.", file=path)
+    try:
+        memory = record.read(path)
+    except OSError as error:
+        raise UserError(f"cannot be read ({error.strerror}).", file=path) from None
+    return Entry(memory, store, file, *layout.audience_of(layout.shelf_of(file)[1], rules.clients))
+
+
+class Store:
+    """A reading of all the stores that a project can see. Make a new one after a change."""
+
+    def __init__(self, places: Places, rules: Rules) -> None:
+        self.places = places
+        self.rules = rules
+        self.client = rules.client_of(relative(places.start, places.worktree))
+        self._unreadable: list[UserError] = []
+
+    @functools.cached_property
+    def entries(self) -> list[Entry]:
+        """Every memory on every shelf, narrowest scope first."""
+        entries = []
+        for store, folder in self.rules.stores.items():
+            for file in sorted(layout.walk(folder, shelves=True)[0]):
+                try:
+                    entries.append(read_entry(self.places, self.rules, store, file))
+                except UserError as error:
+                    self._unreadable.append(error)
+        return sorted(entries, key=lambda entry: layout.SCOPES.index(entry.scope))
+
+    @property
+    def problems(self) -> list[UserError]:
+        flawed = [entry.memory for entry in self.entries if entry.memory.flaw]
+        return self._unreadable + [UserError(f"{m.flaw}.", file=m.path) for m in flawed]
+
+    @property
+    def reachable(self) -> list[Entry]:
+        """A client's folder shows no other client's. Only a person at the top sees them all."""
+        if not self.client and not run_by_agent():
+            return self.entries
+        return [entry for entry in self.entries if entry.client in ("", self.client)]
+
+    def find(self, name: str, *statuses: str) -> Entry:
+        """By name, file name or path, among the memories in use, `proposed` or `archived`."""
+        scope, colon, rest = name.strip("[]").partition(":")
+        scope, wanted = (
+            (scope, rest) if colon and scope in layout.SCOPES else ("", name.strip("[]"))
+        )
+        entries = [entry for entry in self.reachable if scope in ("", entry.scope, entry.store)]
+        named = [entry for entry in entries if entry.file == wanted] or [
+            entry for entry in entries if layout.handle(wanted) in _handles(entry)
+        ]
+        if not named:
+            close = difflib.get_close_matches(wanted, {entry.memory.name for entry in entries})
+            hint = (
+                f"Did you mean {' or '.join(close)}?" if close else "See `fingerprint list --all`."
+            )
+            raise UserError(f"No memory is named {name!r}.", fix=hint)
+        for status in statuses or ("in use", "proposed", "archived"):
+            if fitting := [entry for entry in named if _standing(entry) == status]:
+                return _only(fitting, name)
+        raise UserError(f"{name} is {_standing(named[0])}, not {' or '.join(statuses)}.")
+
+
+def run_by_agent() -> bool:
+    """Whether this command was started from inside the client."""
+    return bool(os.environ.get("CLAUDECODE"))
+
+
+def _handles(entry: Entry) -> tuple[str, ...]:
+    return tuple(map(layout.handle, (entry.memory.name, entry.memory.path.stem, entry.file)))
+
+
+def _standing(entry: Entry) -> str:
+    return "in use" if entry.in_use else "proposed" if entry.shelf == layout.INBOX else "archived"
+
+
+def _only(entries: list[Entry], name: str) -> Entry:
+    """The memory of the narrowest scope, unless that still leaves a choice."""
+    rivals = [entry for entry in entries if entry.scope == entries[0].scope]
+    if len(rivals) > 1:
+        choices = ", ".join(f"{entry.store}:{entry.file}" for entry in rivals)
+        raise UserError(f"Several memories are named {name!r}.", fix=f"Give one of: {choices}")
+    return rivals[0]
