@@ -1,0 +1,145 @@
+"""Text that the tool owns: a marked section of someone's file, or a file of its own.
+
+Owned text ends in a seal, a digest of what was generated. So any clone can tell a hand edit from
+output that is merely out of date, with no record of its own.
+"""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from markdown_it import MarkdownIt
+
+from fingerprint import files
+from fingerprint.errors import UserError
+
+_SEAL = r"fingerprint:end ?([0-9a-f]*)"
+
+
+def digest(body: str) -> str:
+    # Formatters add blank lines and trim spaces, which is not an edit.
+    return hashlib.sha256("".join(body.split()).encode()).hexdigest()[:8]
+
+
+@dataclass(frozen=True)
+class Owned:
+    body: str
+    seal: str
+
+    @property
+    def edited(self) -> bool:
+        return digest(self.body) != self.seal
+
+
+class Frame(Protocol):
+    def find(self, text: str, file: Path) -> Owned | None: ...
+
+    def put(self, text: str, owned: Owned, file: Path) -> str: ...
+
+    def remove(self, text: str, file: Path, keep: str = "") -> str: ...
+
+
+class WholeFile:
+    """A markdown file whose last line is the seal."""
+
+    def find(self, text: str, file: Path) -> Owned | None:
+        match = re.search(rf"^<!-- {_SEAL} -->\n?", files.plain(text), re.MULTILINE)
+        if not match:
+            return None
+        return Owned(match.string[: match.start()] + match.string[match.end() :], match[1])
+
+    def put(self, text: str, owned: Owned, file: Path) -> str:
+        whole = f"{owned.body}<!-- fingerprint:end {owned.seal} -->\n"
+        return whole.replace("\n", files.newline_of(text))
+
+    def remove(self, text: str, file: Path, keep: str = "") -> str:
+        return text if keep else ""
+
+
+@dataclass(frozen=True)
+class Section:
+    """Lines between two comments, added at the end so that removing them restores the file."""
+
+    opener: str = "<!-- "
+    closer: str = " -->"
+
+    def find(self, text: str, file: Path) -> Owned | None:
+        lines = _lines(text)
+        span = self._span(lines, file)
+        if span is None:
+            return None
+        return Owned(files.plain("".join(lines[span[0] + 1 : span[1]])), span[2])
+
+    def put(self, text: str, owned: Owned, file: Path) -> str:
+        newline = files.newline_of(text)
+        block = (
+            f"{self.opener}fingerprint:begin (generated from .claude/fingerprint.toml){self.closer}"
+            f"\n{owned.body}{self.opener}fingerprint:end {owned.seal}{self.closer}"
+        ).replace("\n", newline)
+        lines = _lines(text)
+        if span := self._span(lines, file):
+            ending = lines[span[1]].removeprefix(lines[span[1]].rstrip("\r\n"))
+            return _bom(text) + "".join([*lines[: span[0]], block, ending, *lines[span[1] + 1 :]])
+        if not lines:
+            return text + block + newline
+        # A file without a final newline keeps that habit, which is how `remove` can tell.
+        added = newline + block + newline if text.endswith("\n") else newline * 2 + block
+        if self._span(_lines(text + added), file) is None:
+            raise UserError(
+                "a code fence or comment is never closed, so text added below it would be lost.",
+                fix="No files were changed. Close it and run the command again.",
+                file=file,
+                line=_hidden(lines)[-1].start + 1,
+            )
+        return text + added
+
+    def remove(self, text: str, file: Path, keep: str = "") -> str:
+        lines = _lines(text)
+        span = self._span(lines, file)
+        if span is None:
+            return text
+        before, after = "".join(lines[: span[0]]), "".join(lines[span[1] + 1 :])
+        if not keep:
+            unended = not lines[span[1]].endswith("\n")
+            before = re.sub(r"(\r?\n){2}\Z" if unended else r"(?<=\n)\r?\n\Z", "", before)
+        return _bom(text) + before + keep.replace("\n", files.newline_of(text)) + after
+
+    def _span(self, lines: list[str], file: Path) -> tuple[int, int, str] | None:
+        """The lines of the two markers, and the seal."""
+        marker = re.compile(rf"{re.escape(self.opener)}(?:fingerprint:begin\b|{_SEAL})")
+        found = {n: match for n, line in enumerate(lines) if (match := marker.match(line.strip()))}
+        if found and self.closer:
+            hidden = _hidden(lines)
+            found = {n: m for n, m in found.items() if not any(n in span[1:] for span in hidden)}
+        if not found:
+            return None
+        begins = [match[1] is None for match in found.values()]
+        if begins != [True, False]:
+            raise UserError(
+                "the fingerprint:begin and fingerprint:end markers do not form one pair.",
+                fix="No files were changed. Restore the pair, or delete the whole section.",
+                file=file,
+                line=list(found)[-1 if begins[0] else 0] + 1,
+            )
+        first, last = found
+        return first, last, found[last][1]
+
+
+def _hidden(lines: list[str]) -> list[range]:
+    """Code fences and comments: a marker inside one is only being quoted."""
+    source = "".join(lines).replace("\r\n", "\n").replace("\r", " ")
+    return [
+        range(*token.map)
+        for token in MarkdownIt().disable("inline").parse(source)
+        if token.map and (token.type == "fence" or token.content.lstrip().startswith("<!--"))
+    ]
+
+
+def _lines(text: str) -> list[str]:
+    return re.findall(r"[^\n]*\n|[^\n]+", text.removeprefix(files.BOM))
+
+
+def _bom(text: str) -> str:
+    return files.BOM if text.startswith(files.BOM) else ""

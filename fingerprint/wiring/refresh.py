@@ -1,0 +1,25 @@
+"""Keeping what is generated from the memories in step with them."""
+
+import os
+
+from fingerprint.memory.store import Store
+from fingerprint.places import Places
+from fingerprint.spec import setup as setups
+from fingerprint.wiring import wanted
+from fingerprint.wiring.plan import Plan, Step
+from fingerprint.wiring.targets import Exact
+
+
+def refresh(places: Places) -> list[Step]:
+    """After a change to the memories. Where a hook delivers them, only the index follows."""
+    changed = []
+    for setup in setups.in_force(places):
+        if os.path.exists(setup.places.manifest_file):
+            entries = Store(setup.places, setups.rules_with(setup)).entries
+            targets = wanted.from_memories(setup, entries)
+            plan = Plan(
+                setup.places, [t for t in targets if isinstance(t, Exact) or not setup.spec.hooked]
+            )
+            plan.write()
+            changed += plan.changes
+    return changed

@@ -1,0 +1,157 @@
+"""Our entries in a settings file that is otherwise someone else's."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from fingerprint import files
+from fingerprint.errors import UserError
+from fingerprint.spec import catalogue
+from fingerprint.wiring import hook_commands, jsonsplice
+from fingerprint.wiring.hook_commands import Hook
+from fingerprint.wiring.jsonsplice import END, Keys
+from fingerprint.wiring.targets import Outcome, Record
+
+Lists = Mapping[tuple[str, ...], Sequence[str]]
+
+# Nothing here approves, deletes or rewires: those stay behind a permission prompt.
+_SAFE_COMMANDS = ("remember", "recall", "list", "show", "status", "explain")
+_EMPTY = "{}\n"
+
+
+def lists_for(strategies: Sequence[catalogue.Strategy]) -> Lists:
+    """What to add to the lists in the settings, by their keys."""
+    allow = [f"Bash(fingerprint {command}:*)" for command in _SAFE_COMMANDS]
+    return {
+        ("permissions", "allow"): allow + [rule for each in strategies for rule in each.allow],
+        ("enabledMcpjsonServers",): [server for each in strategies for server in each.servers],
+    }
+
+
+@dataclass(frozen=True)
+class Settings:
+    path: Path
+    hooks: Sequence[Hook] = ()
+    lists: Lists = field(default_factory=dict)
+    values: Mapping[str, Any] = field(default_factory=dict)
+    shared: bool = False
+
+    def settle(self, current: str | None, record: Record, force: bool) -> Outcome:
+        """The record holds the file as it would be without us, which is what removal returns."""
+        wanted = self.hooks or self.values
+        if not wanted and not record and "fingerprint" not in (current or ""):
+            return Outcome(current)
+        text = current if current and files.plain(current).strip() else _EMPTY
+        self._check(text)
+        original = self._without_us(current, text, record)
+        if not wanted:
+            return Outcome(original)
+        text = self._prune(text, original, record, keep=self)
+        text, kept = self._add_hooks(text, record, force)
+        for keys, items in self.lists.items():
+            for item in items:
+                if item not in self._get(text, *keys):
+                    text = jsonsplice.put(text, [*keys, END], item)
+        for key, value in self.values.items():
+            text = jsonsplice.put(text, [key], value)
+        record = {
+            "original": original,
+            "written": text,
+            "matchers": {hook.event: hook.matcher for hook in self.hooks},
+            "values": list(self.values),
+        }
+        return Outcome(text, record, kept)
+
+    def _without_us(self, current: str | None, text: str, record: Record) -> str | None:
+        if record and current == record["written"]:
+            return record["original"]  # type: ignore[no-any-return]
+        if not record and not any(self._our_handlers(text)):
+            return current
+        original = record.get("original")
+        bare = self._prune(text, original, record, keep=Settings(self.path))
+        if current is None or (original is None and not jsonsplice.parse(bare, self.path)):
+            return None
+        return bare
+
+    def _prune(self, text: str, original: str | None, record: Record, keep: "Settings") -> str:
+        """Take out the entries of ours that `keep` does not have, and what only held them."""
+        original = original or _EMPTY
+        events = [hook.event for hook in keep.hooks]
+        first = {keys[1]: keys for keys in reversed(list(self._our_handlers(text)))}
+        for keys in reversed(list(self._our_handlers(text))):
+            if keys[1] not in events or keys != first[keys[1]]:
+                alone = len(self._get(text, *keys[:-1])) == 1
+                text = self._delete(text, keys[:-2] if alone else keys, original)
+        for where, ours in lists_for(catalogue.load()).items():
+            staying = [*keep.lists.get(where, ()), *self._get(original, *where)]
+            for number, item in reversed(list(enumerate(self._get(text, *where)))):
+                if item in ours and item not in staying:
+                    text = self._delete(text, [*where, number], original)
+        before, now = (jsonsplice.parse(version, self.path) for version in (original, text))
+        for key in now.keys() & record.get("values", ()) - keep.values.keys():
+            restored = key in before
+            text = (
+                jsonsplice.put(text, [key], before[key])
+                if restored
+                else jsonsplice.delete(text, [key])
+            )
+        return text
+
+    def _delete(self, text: str, keys: Keys, original: str) -> str:
+        text = jsonsplice.delete(text, keys)
+        parent = keys[:-1]
+        if parent and not self._get(text, *parent) and self._get(original, *parent) == ():
+            return self._delete(text, parent, original)
+        return text
+
+    def _add_hooks(self, text: str, record: Record, force: bool) -> tuple[str, str]:
+        kept = ""
+        present = {keys[1]: keys for keys in self._our_handlers(text)}
+        for hook in self.hooks:
+            if hook.event not in present:
+                text = jsonsplice.put(text, ["hooks", hook.event, END], hook.as_group())
+                continue
+            handler, group = present[hook.event], present[hook.event][:-2]
+            command = self._get(text, *handler, "command")
+            if force or hook_commands.is_unedited(str(command), hook.event):
+                text = jsonsplice.put(text, [*handler, "command"], hook.command)
+            else:
+                kept = f"the {hook.event} hook has a hand edit"
+            if hook.matcher and (
+                force or record.get("matchers", {}).get(hook.event) != hook.matcher
+            ):
+                text = jsonsplice.put(text, [*group, "matcher"], hook.matcher)
+        return text, kept
+
+    def _our_handlers(self, text: str) -> Iterator[Keys]:
+        for event, groups in dict(self._get(text, "hooks")).items():
+            for number, group in enumerate(groups if isinstance(groups, list) else ()):
+                handlers = group.get("hooks") if isinstance(group, dict) else None
+                for position, handler in enumerate(handlers if isinstance(handlers, list) else ()):
+                    if hook_commands.is_ours(handler):
+                        yield ("hooks", event, number, "hooks", position)
+
+    def _get(self, text: str, *keys: str | int) -> Any:
+        """The value at the keys, or an empty tuple if there is none."""
+        value: Any = jsonsplice.parse(text, self.path)
+        try:
+            for key in keys:
+                value = value[key]
+        except LookupError:
+            return ()
+        return value
+
+    def _check(self, text: str) -> None:
+        shapes: list[tuple[Keys, type]] = [(["hooks"], dict), (["permissions"], dict)]
+        shapes += [(keys, list) for keys in lists_for(())]
+        shapes += [(["hooks", hook.event], list) for hook in self.hooks]
+        for keys, kind in shapes:
+            if not isinstance(self._get(text, *keys), (kind, tuple)):
+                raise UserError(
+                    f"`{'.'.join(map(str, keys))}` should be "
+                    f"{'a list' if kind is list else 'an object'}; Claude Code ignores the file.",
+                    fix="No files were changed. Fix that line and run the command again.",
+                    file=self.path,
+                    line=jsonsplice.line_of(text, keys),
+                )
