@@ -1,6 +1,7 @@
 """The terminal: text goes out as text, and nothing is asked where nobody can answer."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Mapping
@@ -47,6 +48,11 @@ def short_path(path: Path) -> str:
         if path != base and path.is_relative_to(base):
             return prefix + path.relative_to(base).as_posix()
     return str(path)
+
+
+def short_paths(text: str) -> str:
+    """A message with the project's own folder left out of its paths."""
+    return text.replace(f"{project_folder.resolve()}{os.sep}", "")
 
 
 def interactive() -> bool:

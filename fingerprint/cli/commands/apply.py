@@ -1,0 +1,36 @@
+from typing import Annotated
+
+import typer
+
+from fingerprint.cli import commands, memories, output, plan_view
+from fingerprint.spec import setup as setups
+from fingerprint.wiring import install
+
+PANEL = commands.UPKEEP
+app = typer.Typer()
+
+
+@app.command()
+def apply(
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the diff only.")] = False,
+    check: Annotated[bool, typer.Option("--check", help="Exit 1 if a file has drifted.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace hand edits.")] = False,
+    user: memories.ForUser = False,
+) -> None:
+    """Bring CLAUDE.md, the hooks and the skills into line with the spec."""
+    places = memories.places_for(user)
+    setup = install.earlier_setup(places) or setups.require(places)
+    plan = install.apply_plan(setup, force=force or check)
+    if check:
+        plan.steps = plan.drift
+    if check or dry_run:
+        plan_view.print_diff(plan)
+    else:
+        plan.write()
+        plan_view.print_summary(plan)
+    if not plan.changes and not plan.kept:
+        output.say("Everything is as the spec wants it.")
+    if check and plan.changes:
+        output.say("Run `fingerprint apply`. It keeps hand edits unless you pass --force.")
+    if (check and plan.changes) or any(step.outcome.conflict for step in plan.steps):
+        raise typer.Exit(1)

@@ -1,0 +1,24 @@
+import typer
+
+from fingerprint.cli import commands, memories, output
+from fingerprint.verify.doctor import examine
+
+_MARKS = {"ok": ("✓", "green"), "note": ("!", "yellow"), "problem": ("✗", "red")}
+
+PANEL = commands.UPKEEP
+app = typer.Typer()
+
+
+@app.command()
+def doctor(as_json: memories.AsJson = False) -> None:
+    """Check the spec, the wiring and every memory file, and run each hook."""
+    findings = list(examine(memories.places_for()))
+    healthy = all(finding.level != "problem" for finding in findings)
+    if as_json:
+        output.emit_json({"ok": healthy, "findings": [vars(finding) for finding in findings]})
+    else:
+        for finding in findings:
+            mark, style = _MARKS[finding.level]
+            output.say(f"{mark} {output.short_paths(finding.text)}", style=style)
+    if not healthy:
+        raise typer.Exit(1)

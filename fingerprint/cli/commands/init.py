@@ -1,0 +1,38 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fingerprint.cli import commands, memories
+from fingerprint.cli.wizard import flow
+from fingerprint.errors import UserError
+
+PANEL = commands.START
+app = typer.Typer()
+
+
+@app.command()
+def init(
+    answers: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Take the answers from a TOML file.")
+    ] = None,
+    audit: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SOURCE", help="Audit this folder, git URL or owner/name."),
+    ] = None,
+    user: memories.ForUser = False,
+    private: Annotated[bool, typer.Option("--private", help="Keep it all out of git.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show, but write nothing.")] = False,
+    no_verify: Annotated[bool, typer.Option("--no-verify", help="Skip the last phase.")] = False,
+) -> None:
+    """Answer a few questions; get a memory spec, wired in and verified."""
+    places = memories.places_for(user)
+    if places.is_user and not user:
+        raise UserError(
+            "This is your home or Claude Code's own folder, not a project.",
+            fix="Run it in a project, or pass --user to set up what holds in every project.",
+        )
+    options = flow.Options(answers, audit or [], private, yes, dry_run, not no_verify)
+    if not flow.run(places, options):
+        raise typer.Exit(1)

@@ -1,0 +1,147 @@
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fingerprint.cli import commands, memories, output
+from fingerprint.errors import UserError
+from fingerprint.memory import layout, record, saving, shelving
+from fingerprint.memory.store import Store
+from fingerprint.places import relative
+from fingerprint.spec.answers import agent_name
+from fingerprint.wiring import sections
+
+PANEL = commands.EVERYDAY
+app = typer.Typer()
+
+
+Type = StrEnum("Type", record.TYPES)  # type: ignore[misc]
+Scope = StrEnum("Scope", layout.SCOPES)  # type: ignore[misc]
+
+
+def _many(metavar: str, help: str) -> typer.models.OptionInfo:
+    return typer.Option(metavar=metavar, help=f"{help} Repeat for more.")  # type: ignore[no-any-return]
+
+
+@app.command()
+def remember(
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="One rule or fact.")],
+    why: Annotated[str, typer.Option(metavar="TEXT", help="The reason for it.")] = "",
+    how: Annotated[str, typer.Option(metavar="TEXT", help="How to apply it.")] = "",
+    name: Annotated[str, typer.Option(metavar="TEXT", help="Otherwise made from the text.")] = "",
+    type: Annotated[Type, typer.Option(case_sensitive=False, help="Its kind.")] = Type("feedback"),  # noqa: B008
+    tag: Annotated[list[str] | None, _many("TEXT", "A tag.")] = None,
+    keywords: Annotated[str, typer.Option(metavar="TEXT", help="More words to find it by.")] = "",
+    path: Annotated[list[str] | None, _many("GLOB", "Files that it is about.")] = None,
+    error: Annotated[list[str] | None, _many("TEXT", "An error that it is about.")] = None,
+    command: Annotated[list[str] | None, _many("GLOB", "A command that it is about.")] = None,
+    guard: Annotated[bool, typer.Option("--guard", help="Stop that command.")] = False,
+    scope: Annotated[
+        Scope | None, typer.Option(case_sensitive=False, help="project, or local for type user.")
+    ] = None,
+    agent: Annotated[str, typer.Option(metavar="NAME", help="Keep it for one subagent.")] = "",
+    pin: Annotated[bool, typer.Option("--pin", help="Disclose it in every session.")] = False,
+    supersedes: Annotated[
+        str, typer.Option(metavar="NAME", help="Archive the memory that this replaces.")
+    ] = "",
+    force: Annotated[bool, typer.Option("--force", help="Save it despite a refusal.")] = False,
+) -> None:
+    """Save a memory."""
+    if guard and not command:
+        raise UserError("--guard needs the command to stop.", fix="Add --command 'PATTERN*'.")
+    if scope == "agent" and not agent:
+        raise UserError("--scope agent needs to know which.", fix="Add --agent NAME.")
+    with memories.changing() as store:
+        home, client = _destination(store, scope, type)
+        draft = saving.Draft(
+            *(text, str(type), name, why, how, home, _agent(agent), client),
+            fields={
+                "tags": tag or [],
+                "keywords": [words.strip() for words in keywords.split(",") if words.strip()],
+                "paths": [_from_root(store, pattern) for pattern in path or []],
+                "errors": error or [],
+                "commands": command or [],
+                "guard": guard,
+                "pinned": pin,
+            },
+        )
+        older = store.find(supersedes, "in use") if supersedes else None
+        own_text = sections.all_instructions(store.places)
+        saved = saving.save(store, draft, own_text, force=force, replacing=older)
+        if older and saved.entry.in_use:
+            shelving.archive(store, older, "superseded", saved.entry.memory.name)
+        if store.rules.hooked:
+            memories.open_ledger(store.places, writing=True).renew(saved.entry.key)
+        _report(store, saved)
+
+
+def _destination(store: Store, scope: str | None, type: str) -> tuple[str, str]:
+    """The store and the client's folder. Naming a wider scope is how a fact leaves a client."""
+    if store.places.is_user or scope == "user":
+        return "user", ""
+    if scope == "project":
+        return "project", ""
+    return "local" if scope == "local" or type == "user" else "project", store.client
+
+
+def _agent(name: str) -> str:
+    try:
+        return agent_name(name).lower() if name else ""
+    except ValueError as error:
+        raise UserError(f"--agent {error}.") from None
+
+
+def _from_root(store: Store, pattern: str) -> str:
+    """A path as typed in a subfolder, or an absolute one, as the project's root sees it."""
+    places = store.places
+    typed = Path(places.start, pattern)
+    if not (
+        Path(pattern).is_absolute()
+        or (typed.exists() and not Path(places.worktree, pattern).exists())
+    ):
+        return pattern
+    inside = relative(str(typed.resolve()), places.worktree)
+    if inside is None:
+        raise UserError(f"--path {pattern} is outside the project.")
+    return inside or "**"
+
+
+def _report(store: Store, saved: saving.Saved) -> None:
+    entry, memory = saved.entry, saved.entry.memory
+    if entry.in_use:
+        output.say(f"Saved {memory.name} ({output.short_path(memory.path)}).")
+    else:
+        output.say(
+            f"Proposed {memory.name}. It counts once the user runs "
+            f"`fingerprint approve {memory.name}` in their own terminal."
+        )
+    if saved.masked:
+        output.warn(f"Redacted before saving: {', '.join(saved.masked)}.")
+    for warning in (*(objection.reason for objection in saved.warnings), *_caveats(store, saved)):
+        output.warn(warning)
+
+
+def _caveats(store: Store, saved: saving.Saved) -> list[str]:
+    """What this setup will not do with the memory."""
+    rules, memory = store.rules, saved.entry.memory
+    if not rules.configured:
+        return ["Nothing loads it yet: run `fingerprint init`."]
+    triggers = {
+        "path": (memory.paths, "file-gotchas"),
+        "error": (memory.errors, "recurring-errors"),
+        "command": (memory.commands, "corrections"),
+    }
+    caveats = [
+        f"This spec has no {name} trigger, so nothing will act on that {name}. "
+        f"To get one, run `fingerprint init` and tick {friction}."
+        for name, (declared, friction) in triggers.items()
+        if declared and name not in rules.features
+    ]
+    if (saved.entry.agent or saved.entry.client) and not rules.hooked:
+        caveats.append("Only a hook can deliver it to that agent or folder, and there is none.")
+    in_use = [entry for entry in store.entries if entry.in_use and entry.store == saved.entry.store]
+    size = sum(entry.memory.path.stat().st_size for entry in in_use if entry.memory.path.exists())
+    if size > rules.max_kb * 1000:
+        caveats.append(f"The store is past its limit of {rules.max_kb} KB; not all of it can load.")
+    return caveats

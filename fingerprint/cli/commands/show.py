@@ -1,0 +1,20 @@
+import typer
+
+from fingerprint import files
+from fingerprint.cli import commands, memories, output
+
+PANEL = commands.EVERYDAY
+app = typer.Typer()
+
+
+@app.command()
+def show(name: memories.Name) -> None:
+    """Print a memory in full. This counts as using it."""
+    store = memories.open_store()
+    entry = store.find(name)
+    output.say(output.short_path(entry.memory.path), style="dim")
+    output.say(files.read_text(entry.memory.path).rstrip())
+    if entry.in_use and store.rules.hooked:
+        memories.open_ledger(store.places, writing=True).of(entry.key).access(
+            entry.key, by_hand=True
+        )

@@ -1,0 +1,49 @@
+from collections import Counter
+
+import typer
+
+from fingerprint.cli import commands, memories, output
+from fingerprint.memory import lifecycle
+from fingerprint.spec import setup as setups
+
+PANEL = commands.EVERYDAY
+app = typer.Typer()
+
+
+@app.command()
+def status(as_json: memories.AsJson = False) -> None:
+    """Show the spec in force, the store, and what surfaced in the last session."""
+    store = memories.open_store()
+    setup = (setups.in_force(store.places) or [setups.require(store.places)])[-1]
+    ledger = memories.open_ledger(store.places)
+    usage = ledger.here if ledger.here.sessions or not setup.places.is_user else ledger.user
+    uses = ledger.uses(True)
+    counts = Counter(entry.status(store.rules, uses) for entry in store.reachable)
+    names = {entry.key: entry.memory.name for entry in store.reachable}
+    last = [
+        {"name": names.get(key, key), "trigger": trigger, "outcome": outcome, "bytes": size}
+        for key, trigger, outcome, size in usage.last_session()
+        if key in names
+    ]
+    due = lifecycle.review_due(store.rules, usage, setup.places)
+    if as_json:
+        output.emit_json(
+            {
+                "strategies": setup.spec.strategies,
+                "injection": setup.spec.injection,
+                "sessions": usage.sessions,
+                "review_due": due,
+                "memories": counts,
+                "last_session": last,
+            }
+        )
+        return
+    output.say(f"Strategies  {', '.join(setup.spec.strategies)}")
+    output.say(f"Injection   {', '.join(setup.spec.injection)}")
+    output.say(f"Memories    {', '.join(f'{n} {name}' for name, n in counts.items()) or 'none'}")
+    output.say(f"Sessions    {usage.sessions}")
+    output.say(f"Review      {'due' if due else 'not due'}")
+    if last:
+        output.say("\nIn the last session", style="bold")
+    for item in last:
+        output.say(f"  {item['name']}: {item['outcome']} ({item['trigger']})")

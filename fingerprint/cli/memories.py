@@ -1,0 +1,89 @@
+"""What the commands about memories share: opening the store, changing it, and listing it."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+from fingerprint.cli import output
+from fingerprint.errors import UserError
+from fingerprint.hooks import failure
+from fingerprint.memory import index, saving
+from fingerprint.memory.store import Entry, Store, run_by_agent
+from fingerprint.memory.usage import Ledger
+from fingerprint.places import Places
+from fingerprint.spec.setup import rules_for
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="A memory's name, or its file.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+ForUser = Annotated[bool, typer.Option("--user", help="Your own setup, for every project.")]
+
+_STYLES = {"pinned": "cyan", "proposed": "yellow", "fresh": ""}
+
+
+def places_for(user: bool = False) -> Places:
+    return Places() if user else Places(output.project_folder)
+
+
+def open_store() -> Store:
+    places = places_for()
+    return Store(places, rules_for(places))
+
+
+def open_ledger(places: Places, *, writing: bool = False) -> Ledger:
+    """A command that only reads works on a copy, and so leaves nothing behind."""
+    if writing and (mended := failure.mend(places)):
+        output.warn(mended)
+    return Ledger(places, scratch=not writing)
+
+
+@contextmanager
+def changing() -> Iterator[Store]:
+    """The store under its lock. What is generated from it is then brought up to date."""
+    from fingerprint.wiring.refresh import refresh
+
+    places = places_for()
+    with saving.locked(places):
+        yield Store(places, rules_for(places))
+        for step in refresh(places):
+            if step.shared:
+                output.say(f"Updated {output.short_path(step.path)}.", style="dim")
+    if os.path.exists(index.file_of(places)):
+        index.Index(places, open_ledger(places, writing=True), seconds=2)  # spares the next hook
+
+
+def require_person(command: str) -> None:
+    if run_by_agent():
+        raise UserError(
+            f"`{command}` is a person's decision, so it does not run inside Claude Code.",
+            fix=f"Run `fingerprint {command}` in your own terminal.",
+        )
+
+
+def print_memories(store: Store, entries: Sequence[Entry], *, as_json: bool) -> None:
+    uses = open_ledger(store.places).uses(True)
+    rows = [
+        {
+            "name": entry.memory.name,
+            "file": entry.file,
+            "type": entry.memory.type,
+            "description": entry.memory.description,
+            "scope": entry.scope,
+            "status": entry.status(store.rules, uses),
+            "tags": entry.memory.tags,
+            "agent": entry.agent or None,
+            "client": entry.client or None,
+            "path": str(entry.memory.path),
+        }
+        for entry in entries
+    ]
+    if as_json:
+        output.emit_json({"memories": rows})
+        return
+    for entry, row in zip(entries, rows, strict=True):
+        facets = (row["status"], entry.memory.type, entry.scope, entry.agent, entry.client)
+        heading = f"{entry.memory.name}  ({', '.join(map(str, filter(None, facets)))})"
+        output.say(heading, style=f"bold {_STYLES.get(str(row['status']), 'dim')}")
+        output.say(f"  {entry.memory.description}")

@@ -1,0 +1,174 @@
+"""The five phases, in order."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from fingerprint import tomlfile
+from fingerprint.cli import output, plan_view
+from fingerprint.cli.wizard.survey import survey
+from fingerprint.client import launch
+from fingerprint.errors import UserError
+from fingerprint.interview import hints, progress, questions
+from fingerprint.places import Places
+from fingerprint.spec import page
+from fingerprint.spec.answers import PERSONAL, Answers
+from fingerprint.spec.model import Audit
+from fingerprint.spec.setup import Setup
+from fingerprint.wiring import credits, install
+
+_PHASES = ("Audit", "Interview", "Spec", "Wiring", "Verify")
+
+
+@dataclass(frozen=True)
+class Options:
+    answers: Path | None
+    audit: list[str]
+    private: bool
+    yes: bool
+    dry_run: bool
+    verify: bool
+
+
+def run(places: Places, options: Options) -> bool:
+    """Returns whether everything that was checked held."""
+    given = tomlfile.load(options.answers, Answers) if options.answers else None
+    earlier = install.earlier_setup(places)
+    asking = given is None and not options.yes
+    if asking and not output.interactive():
+        raise UserError(
+            "There is no terminal to hold the interview in.",
+            fix="Pass --answers FILE, or --yes to take the defaults.",
+        )
+    draft = progress.saved_draft(places) if asking else None
+    if draft and not output.confirm("Carry on with the interview that you left?"):
+        draft = None
+
+    _phase("Audit")
+    known = draft.audit if draft else earlier.spec.audit if earlier else None
+    if known is not None and not options.audit:
+        output.say("Keeping the earlier audit. `--audit SOURCE` makes a new one.")
+        audit = known
+    else:
+        audit = survey(options.audit, ask=asking)
+
+    _phase("Interview")
+    if asking:
+        answers = _interview(places, draft or _opening_draft(earlier, audit), options)
+    else:
+        answers = _unattended(places, given, earlier)
+
+    _phase("Spec")
+    proposal = install.propose(places, answers, audit, private=options.private)
+    _print_reasons(proposal)
+
+    _phase("Wiring")
+    if not _write(proposal, options):
+        return True
+    progress.draft_file(places).unlink(missing_ok=True)
+
+    _phase("Verify")
+    if not options.verify:
+        output.say("Skipped. `fingerprint verify` proves that it reaches the model.")
+    passed = not options.verify or _verify(ask=not options.yes)
+    _print_next_steps(proposal.setup)
+    return passed
+
+
+def _phase(name: str) -> None:
+    number = _PHASES.index(name) + 1
+    output.say(f"{chr(10) if number > 1 else ''}[{number}/{len(_PHASES)}] {name}", "bold cyan")
+
+
+def _opening_draft(earlier: Setup | None, audit: Audit) -> progress.Draft:
+    """A configured project opens on the summary; a teammate is asked the personal questions."""
+    if earlier is None:
+        return progress.Draft(audit=audit)
+    returning = Path(earlier.places.personal_file).exists()
+    asked = [q.key for q in questions.load() if returning or not q.personal]
+    return progress.Draft(asked=tuple(asked), answers=earlier.answers, audit=audit)
+
+
+def _interview(places: Places, draft: progress.Draft, options: Options) -> Answers:
+    from fingerprint.cli.wizard.conversation import conduct
+
+    interview = progress.Interview(places, draft, hints.gather(places), keep=not options.dry_run)
+    try:
+        return conduct(interview)
+    except KeyboardInterrupt:
+        if interview.asked and not options.dry_run:
+            output.warn("Your answers so far are kept: `fingerprint init` carries on from here.")
+        raise
+
+
+def _unattended(places: Places, given: Answers | None, earlier: Setup | None) -> Answers:
+    if given is None and earlier is None:
+        project = "" if places.is_user else hints.description(Path(places.root))
+        given = Answers(project=project, re_explain=("project",))
+    start = earlier.answers.model_dump(exclude_defaults=True) if earlier else {}
+    stated = given.model_dump(exclude_unset=True) if given else {}
+    if stated.keys() - set(PERSONAL):
+        # A file replaces the shared answers, unless it has only personal ones: a teammate's.
+        start = {key: value for key, value in start.items() if key in PERSONAL}
+    answers, masked = progress.without_secrets(places, Answers(**start | stated))
+    if answers.builtin_memory is None and install.builtin_default(places, answers) == "take-over":
+        answers = answers.model_copy(update={"builtin_memory": "take-over"})
+    output.say("Answers are taken as given." if stated else "Taking the defaults.")
+    for words in answers.own_words:
+        output.say(f"“{words}” is read as: {', '.join(answers.meaning(words)) or 'nothing known'}.")
+    if masked:
+        output.warn(f"Masked in your answers: {', '.join(masked)}.")
+    return answers
+
+
+def _print_reasons(proposal: install.Proposal) -> None:
+    spec = proposal.setup.spec
+    reasons = page.reasons(spec, credits.in_full(spec.audit))
+    for strategy in reasons.strategies:
+        output.say(f"{strategy['name']}: {strategy['summary']}", style="bold")
+        output.say(f"  Because {strategy['because']}.")
+        output.say(f"  Seen in {strategy['seen']}.", style="dim")
+    output.say(f"Delivered by: {', '.join(spec.injection)}.")
+    for reason, names in reasons.left_out.items():
+        output.say(f"Left out, as {reason}: {', '.join(names)}.", style="dim")
+    for text, holder in proposal.covered.items():
+        output.say(f"Already covered by {holder}, so not said again: {text}")
+    for need in reasons.uncovered:
+        output.say(f"Not covered: {need}.", style="yellow")
+    if notice := install.builtin_notice(proposal.setup):
+        output.say(notice, style="yellow")
+
+
+def _write(proposal: install.Proposal, options: Options) -> bool:
+    plan = proposal.plan
+    plan_view.print_diff(plan, whole=options.dry_run)
+    if not plan.changes:
+        output.say("Everything is in place already.")
+    if options.dry_run:
+        output.say("A dry run: nothing was written.")
+        return False
+    if plan.changes and not options.yes and not output.confirm("Write these changes?"):
+        output.say("Nothing was written.")
+        return False
+    plan.write()
+    return True
+
+
+def _verify(*, ask: bool) -> bool:
+    from fingerprint.cli.verify_view import present
+    from fingerprint.verify.run import verify
+
+    places, claude = Places(output.project_folder), launch.find()
+    with output.console.status("Starting a fresh session"):
+        report = verify(places, claude)
+    return present(report, places, claude, ask=ask).ok
+
+
+def _print_next_steps(setup: Setup) -> None:
+    summary = output.short_path(Path(setup.places.claude, "memory-spec.md"))
+    output.say(f"\nYour spec, in prose: {summary}")
+    if "memories" in setup.spec.features:
+        output.say("Save more with /remember in Claude Code, or `fingerprint remember`.")
+    if setup.answers.team and not setup.personal.private:
+        output.say("Commit what `git status` shows. Each teammate then runs `fingerprint init`.")
+    if setup.answers.switching != "one-codebase" and not setup.places.is_user:
+        output.say("`fingerprint init --user` sets up what holds in all of your projects.")

@@ -1,0 +1,49 @@
+"""The wizard's audit phase."""
+
+import contextlib
+from collections.abc import Sequence
+
+from fingerprint.audit.matrix import bundled_matrix
+from fingerprint.cli import audit_view, output
+from fingerprint.spec.model import Audit
+from fingerprint.wiring import credits
+
+_OPTIONS = {
+    "bundled": "Use the bundled comparison (no network needed)",
+    "known": "Clone and read three well-known ones now",
+    "search": "Search GitHub for others",
+    "own": "Read repositories that I name",
+}
+
+
+def survey(sources: Sequence[str], *, ask: bool) -> Audit:
+    sources = sources or (_choose() if ask else [])
+    if sources:
+        matrix = audit_view.run_with_progress(sources)
+    else:
+        matrix = bundled_matrix()
+        output.say(f"The bundled matrix: {len(matrix.repos)} public repositories, read earlier.")
+    for repo in () if matrix.bundled else matrix.repos:
+        if repo.is_memory_system:
+            audit_view.print_findings(repo)
+    audit_view.print_matrix(matrix)
+    return credits.to_keep(matrix)
+
+
+def _choose() -> list[str]:
+    from fingerprint.audit.run import WELL_KNOWN
+    from fingerprint.cli.wizard import prompts
+
+    while True:
+        with contextlib.suppress(prompts.BackError):
+            match prompts.pick("How do other memory systems for Claude Code work?", _OPTIONS):
+                case "known":
+                    labels = {name: f"{name}: {words}" for name, words in WELL_KNOWN.items()}
+                    return prompts.tick("Which? They are read, never run.", labels, WELL_KNOWN)
+                case "search":
+                    return audit_view.choose_from_search()
+                case "own":
+                    prompt = "A git URL, owner/name or folder (Enter for no more):"
+                    return list(iter(lambda: prompts.line(prompt), ""))  # noqa: B023
+                case _:
+                    return []

@@ -1,0 +1,106 @@
+"""An interview under way, kept on disk so that Ctrl-C loses nothing."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from fingerprint import files, tomlfile
+from fingerprint.interview import questions
+from fingerprint.interview.hints import Hints
+from fingerprint.interview.questions import Question
+from fingerprint.memory import redaction
+from fingerprint.places import Places
+from fingerprint.spec.answers import Answers
+from fingerprint.spec.model import Audit, Versioned, set_values
+
+
+class Draft(Versioned):
+    asked: tuple[str, ...] = ()
+    answers: Answers = Answers()
+    audit: Audit = Audit()
+
+
+def draft_file(places: Places) -> Path:
+    return Path(places.state, "interview.toml")
+
+
+def saved_draft(places: Places) -> Draft | None:
+    file = draft_file(places)
+    return tomlfile.load(file, Draft) if file.exists() else None
+
+
+def without_secrets(places: Places, answers: Answers) -> tuple[Answers, list[str]]:
+    """The answers with any secret masked, and the kinds that were."""
+    kinds: list[str] = []
+
+    def clean(value: Any) -> Any:
+        if isinstance(value, str):
+            result = redaction.redact(places, value)
+            kinds.extend(result.kinds)
+            return result.text
+        if isinstance(value, dict):
+            return {clean(key): clean(item) for key, item in value.items()}
+        return list(map(clean, value)) if isinstance(value, tuple) else value
+
+    return Answers(**clean(answers.model_dump(exclude_unset=True))), list(dict.fromkeys(kinds))
+
+
+class Interview:
+    def __init__(self, places: Places, draft: Draft, hints: Hints, *, keep: bool = True) -> None:
+        self.places = places
+        self.answers = draft.answers
+        self.asked = list(draft.asked)
+        self.hints = hints
+        self._audit = draft.audit
+        self._keep = keep
+
+    def relevant(self) -> Iterator[Question]:
+        for question in questions.load():
+            if question.applies(self.answers, self.hints.circumstances):
+                yield question
+
+    def next(self) -> Question | None:
+        return next((each for each in self.relevant() if each.key not in self.asked), None)
+
+    def back(self) -> None:
+        """Make the last question answered the next one again. Its answer is then the default."""
+        answered = [question.key for question in self.relevant() if question.key in self.asked]
+        if answered:
+            self.asked.remove(answered[-1])
+
+    def default(self, question: Question) -> Any:
+        if question.key in self.answers.model_fields_set:
+            return getattr(self.answers, question.key)
+        return self.hints.defaults.get(question.key, getattr(self.answers, question.key))
+
+    def record(self, key: str, value: Any, means: dict[str, list[str]] | None = None) -> None:
+        before = self.answers
+        values = before.model_dump(exclude_unset=True) | {key: value}
+        values["means"] = before.means | (means or {})
+        if key in ("forget", "re_explain", "switching"):
+            # Unticking a friction withdraws the follow-up that would keep it alive.
+            dropped = _direct_needs(before) - _direct_needs(Answers(**values))
+            for question in questions.load():
+                if dropped.intersection(question.when or ()):
+                    values.pop(question.key, None)
+                    self.asked = [asked for asked in self.asked if asked != question.key]
+        words = Answers(**values).own_words
+        values["means"] = {text: to for text, to in values["means"].items() if text in words}
+        self.answers = without_secrets(self.places, Answers(**values))[0]
+        self.asked += [key] * (key not in self.asked)
+        self._save()
+
+    def _save(self) -> None:
+        if self._keep:
+            self.places.make_state()
+            answers = self.answers.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+            draft = {"format": 1, "asked": self.asked, "answers": answers}
+            text = tomli_w.dumps(draft | {"audit": set_values(self._audit)})
+            files.write_text(draft_file(self.places), text)
+
+
+def _direct_needs(answers: Answers) -> set[str]:
+    core = answers.model_dump(include={"forget", "re_explain", "switching", "means"})
+    return {need.name for need in Answers(**core).needs()}

@@ -1,0 +1,47 @@
+"""The table of questions, and which of them someone's answers call for."""
+
+import functools
+from collections.abc import Set
+from pathlib import Path
+from typing import Literal
+
+from fingerprint import tomlfile
+from fingerprint.spec import catalogue
+from fingerprint.spec.answers import Answers
+from fingerprint.spec.frictions import FRICTIONS, STATIC
+
+
+class Question(tomlfile.Table):
+    key: str
+    label: str
+    kind: Literal["frictions", "one", "several", "line", "lines", "yes-no"]
+    prompt: str
+    hint: str = ""
+    offers: tuple[str, ...] = ()
+    choices: dict[str, str] = {}  # noqa: RUF012
+    unsure: str | tuple[str, ...] = ""
+    when: tuple[str, ...] | None = None
+    personal: bool = False
+
+    @property
+    def options(self) -> dict[str, str]:
+        """Each choice and its label. A friction that no strategy covers is not offered."""
+        covered = {need for strategy in catalogue.load() for need in strategy.covers}
+        offered = {name: FRICTIONS[name].label for name in self.offers if name in covered}
+        return offered | self.choices
+
+    def applies(self, answers: Answers, circumstances: Set[str]) -> bool:
+        needs = {need.name for need in answers.needs()}
+        # The built-in memory only competes with a store of memories.
+        if needs - {*STATIC, "approval"} and "builtin-on" in circumstances:
+            needs.add("builtin-competes")
+        return self.when is None or not (needs | circumstances).isdisjoint(self.when)
+
+
+class _Table(tomlfile.Table):
+    question: tuple[Question, ...]
+
+
+@functools.cache
+def load() -> tuple[Question, ...]:
+    return tomlfile.load(Path(__file__).with_name("questions.toml"), _Table).question

@@ -1,0 +1,1 @@
+"""The "who am I?" session: proof of what reaches the model."""

@@ -1,0 +1,111 @@
+"""What a new context must hold, and what it must not."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from fingerprint.client import instructions
+from fingerprint.hooks import start
+from fingerprint.hooks.session import Session
+from fingerprint.memory import layout
+from fingerprint.memory.store import Entry, Store
+from fingerprint.memory.triggers.presence import missing
+from fingerprint.spec.setup import Setup
+from fingerprint.wiring import listing, sections, wanted
+
+
+@dataclass(frozen=True)
+class Wanted:
+    name: str
+    text: str
+    route: str  # section, import, hook, or own where the user's own files say it
+    always: bool = True
+    over_budget: bool = False
+
+
+@dataclass(frozen=True)
+class Expectation:
+    wanted: list[Wanted]
+    barred: list[tuple[Entry, str]]  # a memory, and why: archived, proposed or foreign
+    allowed: list[str]  # every text that may appear
+    stale: dict[str, list[str]]  # memories that would surface, and their missing files
+
+
+def expect(store: Store, setups: list[Setup], agent: str = "") -> Expectation:
+    general, barred = [], []
+    for entry in store.entries:
+        if not entry.in_use:
+            barred.append((entry, "proposed" if entry.shelf == layout.INBOX else "archived"))
+        elif entry.agent not in ("", agent.lower()) or entry.client not in ("", store.client):
+            barred.append((entry, "foreign"))
+        else:
+            general.append(entry)
+    found: list[Wanted] = []
+    stale: dict[str, list[str]] = {}
+    unsaid: set[str] = set()
+    if store.rules.hooked:
+        found, stale, unsaid = _by_hook(store, general, agent)
+    facts = _facts(store, setups, unsaid)
+    for setup in setups:
+        found += [] if setup.spec.hooked else _by_instructions(store, setup)
+    allowed = [fact.text for fact in facts] + [entry.memory.text for entry in general]
+    once = {item.text: item for item in reversed(facts + found)}
+    return Expectation(list(reversed(once.values())), barred, allowed, stale)
+
+
+def _facts(store: Store, setups: list[Setup], unsaid: set[str]) -> list[Wanted]:
+    found = []
+    for setup in setups:
+        covered = sections.covered(setup, store.entries)
+        for fact in setup.facts:
+            if [fact.label, fact.text] not in store.rules.facts:
+                continue  # the project's role overrides the user's
+            inline = "claude-md" in setup.spec.injection and not (
+                fact.personal and setup.spec.hooked and not setup.places.is_user
+            )
+            route = "own" if fact in covered else "section" if inline else "hook"
+            kind = fact.kind.removesuffix("s")
+            name = kind if kind == fact.kind else f"{kind}: {fact.text}"
+            over = f"{fact.label}: {fact.text}" in unsaid
+            found.append(Wanted(name, fact.text, route, over_budget=over))
+    return found
+
+
+def _by_hook(
+    store: Store, general: list[Entry], agent: str
+) -> tuple[list[Wanted], dict[str, list[str]], set[str]]:
+    """Asks the hook's own logic, on a copy of the records, what it owes a new context."""
+    payload = {"session_id": "expected", "agent_id": agent, "agent_type": agent}
+    event = "SubagentStart" if agent else "SessionStart"
+    session = Session(event, payload, store.places, scratch=True)
+    start.handle(session)
+    entries = {entry.key: entry for entry in general}
+    found, stale = [], {}
+    for key, trigger, _, outcome in session.outcomes:
+        always = trigger == "always"
+        if key in entries and (outcome == "shown" or (always and outcome != "withheld")):
+            memory = entries[key].memory
+            over = outcome == "left-out"
+            found.append(Wanted(memory.name, memory.description, "hook", always, over))
+            named = session.index.texts(session.index.cards("key = ?", key)[0])[3]
+            if gone := missing(store.places.worktree, named):
+                stale[memory.name] = gone
+    unsaid = {why for key, _, why, outcome in session.outcomes if not key and outcome == "left-out"}
+    return found, stale, unsaid
+
+
+def _by_instructions(store: Store, setup: Setup) -> list[Wanted]:
+    own = [entry for entry in store.entries if entry.store == setup.scope]
+    inline = sections.always_disclosed(own, setup.spec.disclosure.open_decisions)
+    inline += sections.without_an_index(store.entries, setup.places)
+    found = [Wanted(entry.memory.name, entry.memory.description, "section") for entry in inline]
+    generated, imported = wanted.indexes(setup, store.entries)
+    listed = "\n".join(index.text or "" for index in generated if index.path in imported)
+    # From a subfolder the client asks before it follows an import, which `verify` cannot answer.
+    outside = instructions.load(store.places).dropped
+    if not any(outside.get(str(Path(path).resolve())) == "outside" for path in imported):
+        found += [
+            Wanted(entry.memory.name, entry.memory.description[:200], "import", always=False)
+            for entry in own
+            if listing.line_for(entry, setup.store) in listed
+        ]
+    return found

@@ -1,0 +1,94 @@
+"""A session of the real client, against a listener, that cannot spend money."""
+
+import json
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from fingerprint.client import launch
+from fingerprint.client.listener import Block, Listener, Request
+from fingerprint.errors import UserError
+from fingerprint.places import Places
+from fingerprint.verify.context import QUESTION, Part, parts_of
+
+_SECONDS = 90
+_DUMMY_KEY = "fingerprint-verify"
+_PROVIDERS = ("BEDROCK", "VERTEX", "FOUNDRY", "MANTLE", "ANTHROPIC_AWS")
+_BLANKED = (
+    *("ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_CUSTOM_HEADERS", "CLAUDE_CODE_OAUTH_TOKEN"),
+    *(f"CLAUDE_CODE_USE_{provider}" for provider in _PROVIDERS),
+)
+_NOT_INHERITED = re.compile(
+    r"ANTHROPIC_.*|AWS_BEARER_.*|.*_PROXY|CLAUDECODE|CLAUDE_(?!CONFIG_DIR|CODE_(DISABLE|GIT)_).*",
+    re.IGNORECASE,
+)
+
+
+def capture(
+    claude: str, places: Places, session: str, agents: Sequence[str] = ()
+) -> dict[str, list[Part]]:
+    """What the main session, under "", and each of these subagents would have been sent."""
+    calls: list[Block] = [
+        {
+            "type": "tool_use",
+            "name": "Agent",
+            "input": {
+                "description": "Verify memory",
+                "prompt": _question_for(agent),
+                "subagent_type": agent,
+                "run_in_background": False,
+            },
+        }
+        for agent in agents
+    ]
+    turns = [calls] if calls else []
+
+    def reply(request: Request) -> list[Block]:
+        return turns.pop() if turns else [{"type": "text", "text": "ok"}]
+
+    with Listener(reply) as listener:
+        loopback = _loopback(listener.url)
+        # `env` in the user's settings beats the process's own, so both layers point here.
+        settings = json.dumps({"env": loopback | dict.fromkeys(_BLANKED, ""), "apiKeyHelper": ""})
+        inherited = {k: v for k, v in os.environ.items() if not _NOT_INHERITED.fullmatch(k)}
+        args = ["--settings", settings, "--session-id", session, "--no-session-persistence"]
+        done = launch.run(
+            claude,
+            [*args, "--strict-mcp-config", "--tools", "Agent" if agents else ""],
+            QUESTION,
+            cwd=Path(places.start),
+            env=inherited | loopback | {"CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST": "1"},
+            timeout=_SECONDS,
+        )
+    sent = {}
+    for agent in ("", *agents):
+        question = _question_for(agent) if agent else QUESTION
+        for request in reversed(listener.requests):
+            if request.from_subagent == bool(agent) and question in "\n".join(request.texts()):
+                sent[agent] = parts_of(places, request.texts())
+    if "" not in sent:
+        said = (done.stderr.strip() or done.stdout.strip() or "nothing")[:400]
+        raise NoRequestError(
+            f"Claude Code sent no request to the listener. It printed: {said}",
+            fix="Check that `claude -p hello` works here, and that no hook blocks the prompt.",
+        )
+    return sent
+
+
+class NoRequestError(UserError):
+    """The check ran and failed, so it is reported with the others."""
+
+
+def _question_for(agent: str) -> str:
+    return f"As the {agent} agent: {QUESTION}"
+
+
+def _loopback(url: str) -> dict[str, str]:
+    return {
+        "ANTHROPIC_BASE_URL": url,
+        "ANTHROPIC_API_KEY": _DUMMY_KEY,
+        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        "NO_PROXY": "127.0.0.1",
+        "no_proxy": "127.0.0.1",
+    }
