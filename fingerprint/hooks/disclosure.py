@@ -1,7 +1,6 @@
 """Fitting memories into a budget, each once in a context, and recording what became of them."""
 
 from fingerprint.memory import database
-from fingerprint.memory.triggers.presence import missing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -51,14 +50,16 @@ class Disclosure:
         if card.key in self.in_context:
             self.session.outcomes.append((card.key, trigger, why, "in-context"))
             return
-        description, whole, brief, named = self.session.index.texts(card)
-        gone = missing(self.session.project.worktree, named)
+        texts, root = self.session.index.texts(card), self.session.project.worktree
+        gone = texts.missing_files(root)
         if gone and self.session.rules.withhold:
             self.record(card.key, trigger, f"{why}; missing: {', '.join(gone)}", "withheld")
             return
         flag = f"\n(May be stale, missing now: {', '.join(gone[:3])})" if gone else ""
+        if not gone and texts.source_changed(root):
+            flag = f"\n(May be stale: {texts.source} has changed since.)"
         heading = "" if self.shown else HEADING + "\n"
-        for text in (whole if size(whole) <= share else "", brief, description):
+        for text in (texts.whole * (size(texts.whole) <= share), texts.brief, texts.description):
             line = f"[{label(card)}] {text}{flag}"
             if text and self.say(heading + line):
                 self.shown += 1

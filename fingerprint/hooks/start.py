@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import time
 
 from fingerprint.client import instructions
 from fingerprint.hooks import priority
@@ -46,10 +47,25 @@ def handle(session: Session) -> Reply:
         briefing = _Briefing(session, loaded)
         briefing.add_facts(always)
         briefing.add(always, "always", _ALWAYS_SHARE)
-        if not session.context_id and _COMMAND not in briefing.known:
-            briefing.disclosure.say(_SAVING)
+        if not session.context_id:
+            briefing.add_for_main_session()
         briefing.add(fresh, "fresh", _FRESH_SHARE)
-    return Reply(briefing.disclosure.text)
+        notice = _review_notice(session)
+    return Reply(briefing.disclosure.text, notice=notice)
+
+
+def _review_notice(session: Session) -> str:
+    """One line to the user, once for each review that falls due."""
+    usage = session.ledger.here
+    told = usage.get("review_told_at") > usage.get("reviewed_at")
+    if (
+        told
+        or not session.attended
+        or not lifecycle.review_due(session.rules, usage, session.places)
+    ):
+        return ""
+    usage.set("review_told_at", time.time())
+    return "fingerprint: a memory review is due. Run `fingerprint review` when you have a minute."
 
 
 def choose(session: Session) -> tuple[list[Card], list[Card]]:
@@ -96,7 +112,7 @@ class _Briefing:
                 self.disclosure.record(key, "import", "", "loaded")
 
     def add_facts(self, always: list[Card]) -> None:
-        held = "\n\n".join(self.index.texts(card)[1] for card in always[:50])
+        held = "\n\n".join(self.index.texts(card).whole for card in always[:50])
         for label, text in self.index.rules.facts:
             line = f"{label}: {text}"
             if f"{line}\n" in f"{self.known}\n" or states(f"{self.known}\n\n{held}", text):
@@ -107,6 +123,16 @@ class _Briefing:
             else:
                 self.disclosure.leave_out("", "fact", line)
 
+    def add_for_main_session(self) -> None:
+        disclosure = self.disclosure
+        if "handoff" in self.index.rules.features:
+            from fingerprint.hooks.handoff import briefing
+
+            if text := briefing(disclosure.session, disclosure.room - 1):
+                disclosure.say(text)
+        if _COMMAND not in self.known:
+            disclosure.say(_SAVING)
+
     def add(self, cards: list[Card], trigger: str, share: int) -> None:
         disclosure = self.disclosure
         full_at = disclosure.left_out + _MISSES
@@ -114,8 +140,8 @@ class _Briefing:
             if trigger == "fresh" and disclosure.left_out >= full_at:
                 disclosure.left_out += len(cards) - number
                 return
-            description, whole, _, _ = self.index.texts(card)
-            if description in self.known and whole == description:
+            texts = self.index.texts(card)
+            if texts.whole == texts.description and f" {texts.whole}\n" in f"{self.known}\n":
                 disclosure.record(card.key, trigger, "", "loaded")
             # An index that loads has its description already; a trigger can still bring the rest.
             elif f"{card.file})" not in self.known or trigger == "always":

@@ -64,8 +64,8 @@ def _stop(session: Session, guards: "list[disclosure.Found]") -> str:
     with database.begin(session.ledger.here.db):
         record = disclosure.Disclosure(session, 0).record
         for card, trigger, why in guards[:3]:
-            _, whole, brief, _ = session.index.texts(card)
-            lines.append(f"[{disclosure.label(card)}] {whole or brief}")
+            texts = session.index.texts(card)
+            lines.append(f"[{disclosure.label(card)}] {texts.whole or texts.brief}")
             record(card.key, trigger, why, "stopped", disclosure.size(lines[-1]))
             if not session.probe:
                 session.ledger.of(card.key).access(card.key)

@@ -4,6 +4,7 @@ import os
 
 from fingerprint import leanjson
 from fingerprint.memory import database, layout
+from fingerprint.memory.triggers.presence import missing
 from fingerprint.places import Places
 from fingerprint.spec.rules import Rules
 
@@ -56,6 +57,26 @@ class Card:
     @property
     def file(self) -> str:
         return self.key.partition(":")[2]
+
+
+class Texts:
+    """A memory's words, and the files that they depend on."""
+
+    __slots__ = ("brief", "description", "named", "source", "source_digest", "whole")
+
+    def __init__(self, row: "tuple[str, ...]") -> None:
+        self.brief, self.description, self.named, self.source, self.source_digest = row[:5]
+        self.whole = row[5]  # empty if it is too long ever to be shown
+
+    def missing_files(self, root: str) -> list[str]:
+        return missing(root, self.named.split("\n")) if self.named else []
+
+    def source_changed(self, root: str) -> bool:
+        if not self.source_digest:
+            return False
+        from fingerprint.memory.pointers import has_changed
+
+        return has_changed(root, self.source, self.source_digest)
 
 
 class Audience:
@@ -122,11 +143,9 @@ class Index:
         query = f"SELECT {', '.join(Card.__slots__)} FROM memories WHERE live AND ({where})"
         return [Card(row) for row in self.db.execute(query, values)]
 
-    def texts(self, card: Card) -> tuple[str, str, str, list[str]]:
-        """A memory's description, whole text (if short), brief text, and the files it names."""
-        query = "SELECT description, whole, brief, named FROM texts WHERE id = ?"
-        description, whole, brief, named = self.db.execute(query, (card.id,)).fetchone()
-        return description, whole, brief, named.split("\n") if named else []
+    def texts(self, card: Card) -> Texts:
+        query = f"SELECT {', '.join(Texts.__slots__)} FROM texts WHERE id = ?"
+        return Texts(self.db.execute(query, (card.id,)).fetchone())
 
     def hidden_from(self, audience: Audience) -> set[int]:
         """The memories that are someone else's, or that a narrower scope overrides."""

@@ -28,7 +28,7 @@ _SCHEMA = (
     "CREATE INDEX memories_by_name ON memories (name)",
     "CREATE INDEX memories_special ON memories (id) WHERE special",
     "CREATE TABLE texts (id INTEGER PRIMARY KEY, description TEXT, whole TEXT, brief TEXT,"
-    " named TEXT)",
+    " named TEXT, source TEXT, source_digest TEXT)",
 )
 # Raise the first number when rows are derived differently; the index is then rebuilt.
 _VERSION = zlib.crc32(repr((1, _SCHEMA, search.VERSION, triggers.VERSION)).encode()) >> 1 | 1
@@ -162,11 +162,11 @@ def _describe(db: Connection, id: int, entry: Entry, named: list[str]) -> None:
     if entry.kind == lifecycle.DECISION:
         whole = f"Open decision: {whole}"
     db.execute(
-        "INSERT INTO texts VALUES (?, ?, ?, ?, ?)",
+        "INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?, ?)",
         (
             *(id, memory.description),
             whole if len(whole.encode()) <= _WHOLE_BYTES else "",
-            *(_brief(entry), "\n".join(named)),
+            *(_brief(entry), "\n".join(named), memory.source, memory.source_digest),
         ),
     )
 
@@ -202,8 +202,7 @@ def _document(memory: Memory) -> search.Document:
         stem=memory.path.stem,
         description=memory.description,
         body=memory.body,
-        keywords=(*memory.tags, *memory.keywords, *memory.errors),
-        links=memory.links,
+        keywords=(*memory.tags, *memory.keywords, *memory.errors, *memory.symbols),
     )
 
 

@@ -11,12 +11,15 @@ from fingerprint.spec.rules import Rules
 STANDING = "standing"
 DECISION = "decision"
 GUARD = "guard"
+ON_TRIGGER = "on-trigger"
 
 
 def status(rules: Rules, use: Use, *, pinned: bool, kind: str) -> str:
     """The status of a memory that is neither proposed nor archived."""
     if pinned or use.pinned:
         return "pinned"
+    if kind == ON_TRIGGER:
+        return "dormant"
     if kind or not rules.decays or use.idle < rules.dormant_after:
         return "fresh"
     return "dormant" if use.idle < rules.prune_after else "prunable"

@@ -35,7 +35,11 @@ class Memory:
     commands: tuple[str, ...] = ()
     pinned: bool = False
     guard: bool = False
+    on_trigger: bool = False  # never listed at a session's start, and does not decay
     priority: int = 0
+    symbols: tuple[str, ...] = ()  # within its paths
+    source: str = ""  # the document that it points at
+    source_digest: str = ""
     retired: bool = False  # marked resolved or superseded in the file itself
     flaw: str = ""  # something odd that did not stop it being read
 
@@ -85,6 +89,10 @@ def parse(path: Path, text: str) -> Memory:
         commands=tuple(front.items("commands")),
         pinned=front.flag("pinned"),
         guard=front.flag("guard"),
+        on_trigger=front.flag("on_trigger"),
+        symbols=tuple(front.items("symbols")),
+        source=front.text("source"),
+        source_digest=front.word("source_digest"),
         priority=int(priority) if re.fullmatch(r"[0-9]{1,9}", priority) else 0,
         retired=front.word("status") in _RETIRED or bool(front.text("superseded_by")),
         flaw=_flaw(text, front),

@@ -46,6 +46,8 @@ class Entry:
             return lifecycle.DECISION
         if self.memory.is_standing:
             return lifecycle.STANDING
+        if self.memory.on_trigger:
+            return lifecycle.ON_TRIGGER
         return lifecycle.GUARD if self.memory.guard else ""
 
     def status(self, rules: Rules, uses: dict[str, Use]) -> str:

@@ -8,7 +8,6 @@ from fingerprint.hooks import start
 from fingerprint.hooks.session import Session
 from fingerprint.memory import layout
 from fingerprint.memory.store import Entry, Store
-from fingerprint.memory.triggers.presence import missing
 from fingerprint.spec.setup import Setup
 from fingerprint.wiring import listing, sections, wanted
 
@@ -86,8 +85,8 @@ def _by_hook(
             memory = entries[key].memory
             over = outcome == "left-out"
             found.append(Wanted(memory.name, memory.description, "hook", always, over))
-            named = session.index.texts(session.index.cards("key = ?", key)[0])[3]
-            if gone := missing(store.places.worktree, named):
+            texts = session.index.texts(session.index.cards("key = ?", key)[0])
+            if gone := texts.missing_files(store.places.worktree):
                 stale[memory.name] = gone
     unsaid = {why for key, _, why, outcome in session.outcomes if not key and outcome == "left-out"}
     return found, stale, unsaid

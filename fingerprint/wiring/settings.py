@@ -16,7 +16,7 @@ from fingerprint.wiring.targets import Outcome, Record
 Lists = Mapping[tuple[str, ...], Sequence[str]]
 
 # Nothing here approves, deletes or rewires: those stay behind a permission prompt.
-_SAFE_COMMANDS = ("remember", "recall", "list", "show", "status", "explain")
+_SAFE_COMMANDS = ("remember", "recall", "list", "show", "status", "explain", "missed")
 _EMPTY = "{}\n"
 
 

@@ -36,6 +36,9 @@ def remember(
     path: Annotated[list[str] | None, _many("GLOB", "Files that it is about.")] = None,
     error: Annotated[list[str] | None, _many("TEXT", "An error that it is about.")] = None,
     command: Annotated[list[str] | None, _many("GLOB", "A command that it is about.")] = None,
+    symbol: Annotated[
+        list[str] | None, _many("NAME", "A function or class in those files.")
+    ] = None,
     guard: Annotated[bool, typer.Option("--guard", help="Stop that command.")] = False,
     scope: Annotated[
         Scope | None, typer.Option(case_sensitive=False, help="project, or local for type user.")
@@ -60,6 +63,7 @@ def remember(
                 "tags": tag or [],
                 "keywords": [words.strip() for words in keywords.split(",") if words.strip()],
                 "paths": [_from_root(store, pattern) for pattern in path or []],
+                "symbols": symbol or [],
                 "errors": error or [],
                 "commands": command or [],
                 "guard": guard,
