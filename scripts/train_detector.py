@@ -43,7 +43,7 @@ PENALTY = 1
 SEEN_AT_LEAST = 3
 SOFTNESS = 0.3  # of the maximum over a prompt's clauses, so that it has a gradient
 REAL_KEEP_WEIGHT = 8
-SHIFT = -0.4  # log-odds added to the bias; chosen with --folds
+SHIFT = -0.3  # log-odds added to the bias; chosen with --folds
 FOLDS = 5
 SMALLEST = {"lasting": 4} | dict.fromkeys(KINDS, 20)  # hundredths; less is not worth loading
 

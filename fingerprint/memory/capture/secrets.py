@@ -70,15 +70,20 @@ _HEADER = re.compile(
     re.ASCII | re.IGNORECASE,
 )
 _LABEL = re.compile(
-    r"(?:(?P<password>pass(?:word|wd|wort|phrase)|(?<![a-z])pwd|(?<=_)pass|contraseña"
-    r"|mot de passe|пароль|密码|密碼|パスワード|비밀번호)"
-    r"|secret(?:[_-]?key[_-]?base)?|token|credentials?|key|(?<![a-z])auth|密钥|令牌|トークン)"
-    r"(?![a-z])[\"'`*\]]{0,3}"
-    r"(?:(?: (?:for|of|to|on|in)(?: [\w.-]{1,30}){1,3}?)?"
-    r"(?:(?P<assigned> {0,3}(?:=>|:=|[:=：]))[* ]{0,4}| (?:is|was)(?: now)?:? | ?[是为は] ?)| )"
+    r"""
+    (?: (?P<password> pass(?:word|wd|wort|phrase) | (?<![a-z])pwd | (?<=_)pass | contraseña
+                    | mot[ ]de[ ]passe | пароль | 密码 | 密碼 | パスワード | 비밀번호 )
+      | secret(?:[_-]?key[_-]?base)? | token | credentials? | key | (?<![a-z])auth
+      | 密钥 | 令牌 | トークン
+    ) (?![a-z]) ["'`*\]]{0,3}
+    (?: (?: [ ](?:for|of|to|on|in) (?:[ ][\w.-]{1,30}){1,3}? )?        # "for the admin panel"
+        (?: (?P<assigned> [ ]{0,3}(?:=>|:=|[:=：]) ) [* ]{0,4}
+          | [ ](?:is|was)(?:[ ]now)?:?[ ] | [ ]?[是为は][ ]? )
+      | [ ] )
     # The value is only looked at, since it may itself hold the next label.
-    r"(?=(?P<quote>[\"'`])(?P<quoted>[^\n\"'`]{4,200})(?P=quote)|[\"'`]?(?P<bare>[!-~]{4,200}))",
-    re.IGNORECASE,
+    (?= (?P<quote>["'`]) (?P<quoted>[^\n"'`]{4,200}) (?P=quote) | ["'`]? (?P<bare>[!-~]{4,200}) )
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 _VALUE_END = re.compile(r"[\"'`]|[&;,](?=\w+=)|\[REDACTED\]|$")
 _REST_OF_VALUE = re.compile(r"[\w+/=.~-]*", re.ASCII)
@@ -98,7 +103,7 @@ _SECRET_KEY = re.compile(
     r"|service|role|client|subscription)[ _-]?$",
     re.IGNORECASE,
 )
-# What stands beside "password" without being one: a variable, an algorithm, a length, a date.
+# What stands beside "password" without being one: a variable, an algorithm, a length.
 _ABOUT_PASSWORDS = re.compile(
     r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|(?i:sha|argon|pbkdf|base64|aes|utf|1password)[\w-]*"
     r"|\d+[+-][\w+-]*|\(.*"
@@ -182,7 +187,8 @@ def _is_stand_in(value: str) -> bool:
 
 
 def _is_key(value: str, label: re.Match[str]) -> bool:
-    if len(value) < 16 or not (label["assigned"] or _REST_OF_VALUE.fullmatch(value)):
+    shortest = 12 if value.isalnum() and not value.isalpha() else 16
+    if len(value) < shortest or not (label["assigned"] or _REST_OF_VALUE.fullmatch(value)):
         return False
     # Hashes and UUIDs name things ("the cache key 3f2a..."), unless the label insists otherwise.
     if _HASH_OR_UUID.fullmatch(value) and label[0].lower().startswith(("key", "auth")):
