@@ -48,8 +48,8 @@ class Row:
     """One strategy, as the repositories that use it have built it."""
 
     strategy: str
-    injection: str  # the strategy's own method, or else the commonest among its repositories
-    decay_rule: str | None  # a decay strategy's rule, or else the kinds that at least half have
+    injection: str  # the strategy's own method, or else those that most of its repositories use
+    decay_rule: str | None  # a decay strategy's rule, or else the kinds that most of them have
     complexity: str  # of the simplest repository
     repos: tuple[str, ...]  # simplest first
     signals: frozenset[str]
@@ -148,7 +148,7 @@ def _row(strategy: str, signals: tuple[str, ...], users: list[Repo]) -> Row:
 
 def _usual(users: list[Repo], name: str) -> list[str]:
     counts = Counter(value for repo in users for value in repo.values(name))
-    return [value for value, count in counts.most_common(2) if count * 2 >= len(users)]
+    return [value for value, count in counts.most_common(2) if count * 2 > len(users)]
 
 
 def _clearest_rule(users: list[Repo], kind: str) -> str:

@@ -57,11 +57,13 @@ def _conclude(tally: Tally, found: dict[str, list[Line]]) -> None:
     for signal, given in book.given.items():
         if tally.score(signal, found) < ENOUGH:
             continue
-        leads = tally.leads(signal)
-        for premise, weight in given.items():
-            # A strong premise is evidence too: a vector store is there to be searched.
-            if weight >= _STRONG_PREMISE:
-                leads += (citing.Lead(line, weight - 2) for line in found.get(premise, [])[:1])
+        # A strong premise is evidence too: a vector store is there to be searched.
+        leads = [
+            citing.Lead(found[premise][0], weight - 2)
+            for premise, weight in given.items()
+            if weight >= _STRONG_PREMISE and premise in found
+        ]
+        leads += tally.leads(signal)
         # The lines that a decay rule's numbers come from are always shown.
         numbers = found.get(f"{signal} setting", [])
         if lines := [*numbers, *citing.best(leads, book.home[signal])]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from rich import box
+from rich.cells import cell_len
 from rich.progress import Progress, SpinnerColumn, TextColumn
 from rich.table import Table
 from rich.text import Text
@@ -132,18 +133,19 @@ def print_findings(repo: Repo) -> None:
     """Each finding with its first piece of evidence."""
     commit = f" at {repo.commit[:7]}" if repo.commit else ""
     _print(f"{repo.source}{commit}, {repo.complexity} complexity", style="bold")
-    table = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
-    for fixed in (True, True, True, False):
-        table.add_column(no_wrap=fixed, overflow="fold")
     for name in FIELDS:
         title = name.replace("_", " ")
         for value in repo.values(name):
             place = repo.evidence[f"{name}:{value}"][0]
-            table.add_row(title, value, place.basis, Text(_one_line(str(place))))
+            finding = f"  {title:12}{value:16} {place.basis}"
+            if cell_len(f"{finding}  {place}") <= _width():
+                _print(f"{finding}  {place}")
+            else:  # a path stays in one piece, so that it can be copied
+                _print(finding)
+                _print(str(place).rjust(_width()))
             title = ""
         if title:
-            table.add_row(title, "unknown" if name in repo.unknown else "none found", style="dim")
-    output.console.print(table, width=_width())
+            _print(f"  {title:12}{'unknown' if name in repo.unknown else 'none found'}", "dim")
     if repo.decay_rule:
         _print(f"Decay rule: {repo.decay_rule}.")
     output.say()
