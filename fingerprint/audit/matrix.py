@@ -79,7 +79,7 @@ class Matrix:
             "|---|---|---|---|---|",
         ]
         for row in self.rows():
-            users = _some([short_name(source) for source in row.repos], 3)
+            users = _some(row.repos, 3)
             cells = (row.injection, row.decay_rule or "none", row.complexity, users)
             lines.append(f"| {row.strategy} | {' | '.join(map(markdown_text, cells))} |")
         return "\n".join(lines) + "\n"
@@ -110,12 +110,6 @@ def bundled_matrix() -> Matrix:
 
 def strategies_of(repo: Repo) -> list[str]:
     return [name for name, signals in STRATEGIES.items() if repo.signals.issuperset(signals)]
-
-
-def short_name(source: str) -> str:
-    """A source as a committed file may name it: a folder's whereabouts are left out."""
-    local = re.match(r"file:|[/~\\]|\.\.|[A-Za-z]:[/\\]", source)
-    return re.split(r"[/\\]", source.rstrip("/\\"))[-1] if local else source
 
 
 def _some(names: Sequence[str], limit: int) -> str:
