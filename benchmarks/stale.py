@@ -2,7 +2,7 @@
 
     python benchmarks/stale.py CHECKOUT [--seed N] [--rounds N] [--uncommitted] [--list] [--time]
 
-Each round deletes a few files, symbols and flags that memories name, in a temporary clone. They are
+Each round deletes a few files, symbols or flags that memories name, in a temporary clone. They are
 chosen from the code's side, by looking for what the repository defines in the memories' raw text,
 so the finder's own reading of a memory has no say. `--list` prints the findings on the untouched
 checkout, which have to be judged by reading.
@@ -87,7 +87,7 @@ def plant(root: Path, code: dict[str, str], kind: str, target: str) -> None:
         (root / target).unlink()
         return
     for path, text in code.items():
-        if target in text and not path.endswith(".md") and (root / path).exists():
+        if target in text and not path.endswith(".md"):
             lines = (root / path).read_bytes().decode("latin-1").splitlines(keepends=True)
             kept = [line for line in lines if not whole(target).search(line)]
             (root / path).write_bytes("".join(kept).encode("latin-1"))
@@ -95,42 +95,25 @@ def plant(root: Path, code: dict[str, str], kind: str, target: str) -> None:
 
 def measure(root: Path, seed: int, rounds: int, commit: bool) -> None:
     memories, code, start = store(root), sources(root), git(root, "rev-parse", "HEAD").strip()
-    named = candidates(code, memories)
-    queues = {
-        kind: random.Random(seed).sample(sorted(targets), len(targets))
-        for kind, targets in named.items()
-    }
-    tally: Counter[tuple[str, str]] = Counter()
-    for first in range(0, rounds * PER_ROUND, PER_ROUND):
-        planted = [
-            (kind, target)
-            for kind, queue in queues.items()
-            for target in queue[first : first + PER_ROUND]
-        ]
-        for kind, target in planted:
-            plant(root, code, kind, target)
-        if commit:
-            git(root, "commit", "-qam", "Plant deletions", "--no-verify", "--allow-empty")
-        findings = find_stale(root, memories)
-        for kind, target in planted:
-            flagged = {
-                stale.memory.path
-                for stale in findings
-                if f"/{target}".endswith(f"/{stale.subject}") and stale.change != "changed"
-            }
-            wanted = named[kind][target]
-            tally[kind, "planted"] += 1
-            tally[kind, "found"] += bool(flagged & wanted)
-            tally[kind, "named"] += len(wanted)
-            tally[kind, "flagged"] += len(flagged & wanted)
-            for path in sorted(wanted - flagged):
-                print(f"  missed {kind} {target} in {path.name}")
-        git(root, "reset", "-q", "--hard", start)
-    for kind in queues:
-        found, total, flagged, pairs = (
-            tally[kind, key] for key in ("found", "planted", "flagged", "named")
-        )
-        print(f"{kind}: {found}/{total} deletions found, {flagged}/{pairs} memories flagged")
+    for kind, named in sorted(candidates(code, memories).items()):
+        targets = random.Random(seed).sample(sorted(named), min(len(named), rounds * PER_ROUND))
+        flagged: dict[str, set[Path]] = {}
+        for first in range(0, len(targets), PER_ROUND):
+            planted = targets[first : first + PER_ROUND]
+            for target in planted:
+                plant(root, code, kind, target)
+            if commit:
+                git(root, "commit", "-qam", "Plant deletions", "--no-verify", "--allow-empty")
+            lost = [stale for stale in find_stale(root, memories) if stale.change != "changed"]
+            for target in planted:
+                hits = (s.memory.path for s in lost if f"/{target}".endswith(f"/{s.subject}"))
+                flagged[target] = named[target].intersection(hits)
+                for path in sorted(named[target] - flagged[target]):
+                    print(f"  missed {kind} {target} in {path.name}")
+            git(root, "reset", "-q", "--hard", start)
+        found, pairs = sum(map(bool, flagged.values())), sum(map(len, flagged.values()))
+        wanted = sum(len(named[target]) for target in targets)
+        print(f"{kind}: {found}/{len(targets)} deletions found, {pairs}/{wanted} memories flagged")
 
 
 def time_it(root: Path) -> None:

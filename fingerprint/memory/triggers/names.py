@@ -26,10 +26,10 @@ _MADE_UP = re.compile(
 )
 _ANOTHER_PROJECT = re.compile(
     r"\b(?:sibling|separate|another|other|upstream|external|companion|new) (?:git )?repo"
-    r"|\b[\w-]+/[\w-]+#\d",
+    r"|\w/[\w-]+#\d",
     re.IGNORECASE,
 )
-_SOURCE_FOLDER = re.compile(r"src|lib|app|apps|packages|pkg|cmd|internal|scripts|tests?|docs")
+_IN_A_REPOSITORY = re.compile(r"`? (?:in|of|from) `?[\w-]+/[\w.-]+(?![\w./-])")
 _A_MEMORY = re.compile(r"\.claude/[\w-]*memory/")
 
 
@@ -64,15 +64,20 @@ def _from_text(declared: Declared, tree: Tree) -> Iterator[str]:
         for mention in mentions(sentence.text)
         if is_file(mention.path) and not mention.is_pattern
     ]
-    absent = [f"/{path}" for path, _, view in seen if view is Stance.ABSENT]
+    absent = {path for path, _, view in seen if view is Stance.ABSENT}
+    is_about_us = bool(seen) and not _ANOTHER_PROJECT.search(declared.body)
+    is_short = len(declared.body) <= _SHORT
     for path, sentence, view in seen:
-        if view is Stance.EXAMPLE or any(f"/{path}".endswith(gone) for gone in absent):
+        steps = path.split("/")
+        if view is Stance.EXAMPLE or any("/".join(steps[n:]) in absent for n in range(len(steps))):
             continue
         matching = tree.resolve(path)
         if len(matching) == 1:
             yield matching[0]
-        elif not matching and view is Stance.PRESENT and _is_ours(path, sentence, declared, tree):
-            yield path
+        elif not matching and view is Stance.PRESENT and is_about_us:
+            is_prominent = is_short or sentence.place is Place.DESCRIPTION
+            if _is_ours(path, sentence, is_prominent, tree):
+                yield path
 
 
 def _belongs_in_git(path: str, tree: Tree) -> bool:
@@ -80,14 +85,23 @@ def _belongs_in_git(path: str, tree: Tree) -> bool:
     return not (is_in_submodule or _NOT_IN_GIT.search(path) or _MADE_UP.search(path))
 
 
-def _is_ours(path: str, sentence: Sentence, declared: Declared, tree: Tree) -> bool:
+def _is_ours(path: str, sentence: Sentence, is_prominent: bool, tree: Tree) -> bool:
     """Whether a path that the project does not have is meant as one of its own."""
     *folders, _ = path.split("/")
     if not folders or not _belongs_in_git(path, tree) or any(map(is_file, folders)):
         return False
-    if _ANOTHER_PROJECT.search(declared.body):
+    if _is_abridged(path, tree) or _IN_A_REPOSITORY.match(sentence.text.partition(path)[2]):
         return False
-    if folders[0] in tree.folders or tree.resolve("/".join(folders)):
+    if folders[0] == "src" or folders[0] in tree.folders:
         return True
-    is_prominent = sentence.place is Place.DESCRIPTION or len(declared.body) <= _SHORT
-    return bool(_SOURCE_FOLDER.fullmatch(folders[0])) or (is_prominent and path[0] != ".")
+    return bool(tree.resolve("/".join(folders))) or (is_prominent and path[0] != ".")
+
+
+def _is_abridged(path: str, tree: Tree) -> bool:
+    """Whether it is a real path with some folders left out, as `api/Main.kt` may be."""
+    steps = path.split("/")
+    for namesake in tree.resolve(steps[-1]):
+        remaining = iter(namesake.split("/"))
+        if all(step in remaining for step in steps):
+            return True
+    return False

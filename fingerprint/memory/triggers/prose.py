@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property, lru_cache
 
-MAX_TEXT = 50_000
 _MAX_SENTENCE = 1_000
 
 _FENCE = re.compile(r"^[ \t>]*(?:```|~~~)[^`\n]*$", re.MULTILINE)
 _BLOCK_BREAK = re.compile(r"\n(?=[ \t]*(?:\n|[-*+|>#] |##|\d+[.)] |\*\*[^*\n]{1,40}:))")
 _SENTENCE_END = re.compile(r"`[^`]*`|([.!?](?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)[*)]{0,3} |[。！？])")
+_PIECE = re.compile(rf"\S.{{0,{_MAX_SENTENCE - 1}}}(?= |$)|\S{{{_MAX_SENTENCE}}}")
 _LINKS = re.compile(r"://[^\s`)>\]]*|\[\[[\w -]+\]\]")
 _RULE = re.compile(
     r"\b(?:never|always|must|do not|don['’]t|avoid|instead of|rather than|prefer|how to apply"
@@ -54,7 +54,7 @@ def sentences(description: str, body: str) -> tuple[Sentence, ...]:
 
 
 def _clean(text: str) -> str:
-    text = text[:MAX_TEXT].encode(errors="replace").decode()
+    text = text.encode(errors="replace").decode()
     return _LINKS.sub("…", text.replace("\r\n", "\n"))
 
 
@@ -63,5 +63,5 @@ def _split(prose: str) -> Iterator[str]:
         block_text = " ".join(block.split())
         ends = [found.end() for found in _SENTENCE_END.finditer(block_text) if found[1]]
         for start, end in zip([0, *ends], [*ends, len(block_text)], strict=True):
-            if text := block_text[start:end].strip():
-                yield text[:_MAX_SENTENCE]
+            text = block_text[start:end].strip()
+            yield from _PIECE.findall(text) if len(text) > _MAX_SENTENCE else filter(None, [text])

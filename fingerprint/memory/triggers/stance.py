@@ -13,20 +13,23 @@ _ENDED = (
 # The other members of a list, so that "removed `a`, `b` and `c`" is about all three.
 _LISTED = r"(?:[^\s,]*[`./][^\s,]*(?:,| and| or|, and| \+| /) ){0,6}"
 _GONE_BEFORE = re.compile(
-    r"(?:\b(?<!never )(?<!not )(?<!was )(?<!been )(?:removed|deleted|dropped|retired|renamed|moved|replace[ds]"
-    r"|supersedes|formerly|previously|former|old|(?:is|are|there's) no|no longer \w+|used to \w+(?: \w+)?"
-    r"|(?:removal|deletion) of|(?:moved|renamed|migrated|extracted)(?: \w+)? (?:from|out of))"
+    r"(?:\b(?<!never )(?<!not )(?<!was )(?<!been )"
+    r"(?:removed|deleted|dropped|retired|renamed|moved|replace[ds]|supersedes|formerly|previously"
+    r"|former|old|(?:is|are|there's) no|no longer \w+|used to \w+(?: \w+)?|(?:removal|deletion) of"
+    r"|(?:moved|renamed|migrated|extracted)(?: \w+)? (?:from|out of))"
     r"|\b(?:never|not|don['’]t) (?:re-?)?(?:create|add|commit|introduce|restore|bring back)"
     r"|删除了?|移除了?)"
-    rf"[\s:*]*(?:(?:the|a|an|any|old|unused|dead|file|files|flag|in) ){{0,3}}{_LISTED}[`*\"']*$",
+    rf"[\s:*]*(?:(?:the|a|an|any|old|unused|dead|file|files|flag|in) ){{0,3}}{_LISTED}[`*\"']*$"
 )
 _GONE_AFTER = re.compile(
     r"(?:\(\))?[`*\"']*(?:(?:,| and| or|, and| \+| /) [^\s,]*[`./][^\s,]*){0,6}"
     r"(?: (?:file|script|flag|option|function|helper|module|class)s?)?"
-    r"(?: ?(?:已被?|被)(?:删除|移除)"
-    r"|[ (:—*]+(?:(?:was|were|is|are|has|have|had|will|should|be|been|being|got|now|since|both"
-    rf"|all|then|later)[ *]+){{0,4}}(?:{_ENDED}(?! (?:the|a|an|its|by the|when|unless|if|on)\b)|no longer"
-    r"|used to (?:be|live|hold|have|exist|contain|do)|became|(?:\w+ not|\w+n['’]t|never|must never) (?:yet )?exist))",
+    r"(?: ?(?:已被?|被)(?:删除|移除)|[ (:—*]+"
+    r"(?:(?:was|were|is|are|has|have|had|will|should|be|been|being|got|now|since|both|all|then"
+    r"|later)[ *]+){0,4}"
+    rf"(?:{_ENDED}(?! (?:the|a|an|its|by the|when|unless|if|on)\b)|no longer|became"
+    r"|used to (?:be|live|hold|have|exist|contain|do)"
+    r"|(?:\w+ not|\w+n['’]t|never|must never) (?:yet )?exist))"
 )
 _ARROW = re.compile(r"[`*\"' ]*(?:→|->)")
 _RENAMING = re.compile(r"\b(?:renam|mov(?:e|ing)|migrat|replac)", re.IGNORECASE)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from fingerprint.memory.record import Memory
 from fingerprint.memory.triggers.mentions import Mention, is_file, mentions
@@ -11,14 +12,18 @@ from fingerprint.memory.triggers.stance import Stance, stance
 
 # Everything that a memory this short names is what it is about.
 _SHORT = 300
+_MAX_PLACES = 50
 
 _EVERY_PROGRAM_HAS = ("--help", "--version")
 _SYMBOL = re.compile(
     r"(?<![\w-])--[a-z][a-z0-9]*+(?:-[a-z0-9]++)*+(?!\w)"
-    r"|\b(?:\w*?[^\W_]_\w++|_\w{3,}+|[A-Za-z][a-z0-9]++[A-Z]\w++|[A-Za-z]\w{2,}+(?=\(\)))",
+    r"|\b(?:\w*?[^\W_]_\w++|_\w{3,}+|[A-Za-z][A-Z]*+[a-z0-9]++[A-Z]\w++|[A-Za-z]\w{2,}+(?=\(\)))",
     re.ASCII,
 )
 _SPANNED_NAME = re.compile(r"(?:\w+(?:\.|::))*([A-Za-z]\w{3,}(?:-\w+)*)(?:\(.*\))?")
+_CHANGE = re.compile(
+    r"\b(?:removed|deleted|renamed|retired|replaced|dropped|moved|no longer|legacy)\b"
+)
 _TIES = re.compile(
     r"(?:\([^)]*\))?[`*' ]*(?:::|:|#|\(|'s|(?:(?:function|helper|class|flag|is|defined|lives) )*"
     r"(?:in|from|of|defines|exports|has|takes)(?: the)?)?[`* ]*"
@@ -74,12 +79,17 @@ class Claims:
             for start, end in _symbols(sentence.text, named):
                 self._note(self.symbols, sentence.text[start:end], sentence, start, end)
 
+    @cached_property
+    def tells_of_change(self) -> bool:
+        return bool(_CHANGE.search(self.memory.text.lower()))
+
     def _note(
         self, claims: dict[str, Claim], name: str, sentence: Sentence, start: int, end: int
     ) -> None:
         claim = claims.setdefault(name, Claim(name))
         claim.is_central |= sentence.place is Place.DESCRIPTION or len(self.memory.body) <= _SHORT
-        claim.places.append((sentence, start, end))
+        if len(claim.places) < _MAX_PLACES:
+            claim.places.append((sentence, start, end))
 
 
 def _literal_part(pattern: str) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from enum import IntEnum
 from functools import lru_cache
 
+from fingerprint.memory.triggers.derive.commands import PROGRAMS
+
 _MAX_OCCURRENCES = 30
 _MAX_LINE = 400
 
@@ -116,6 +118,12 @@ def _may_define(name: str, lead: str, rest: str, count: int) -> bool:
         return lead.endswith(("'", '"'))
     is_assigned = _LOOSELY_AFTER.match(rest) or _LOOSELY_BEFORE.search(lead[-10:])
     return bool(is_assigned) or count >= _MAX_OCCURRENCES
+
+
+def is_a_tools_flag(name: str, text: str) -> bool:
+    """Whether the text only passes the flag to well-known programs, such as git."""
+    leads = (lead for lead, _, _ in occurrences(name, text) if not _COMMENT.match(lead))
+    return name[0] == "-" and all(not PROGRAMS.isdisjoint(names_in(lead)) for lead in leads)
 
 
 def definition(name: str, text: str) -> list[str]:

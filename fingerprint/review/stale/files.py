@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import cache
 
 from fingerprint.memory.triggers.declared import Declared
-from fingerprint.memory.triggers.mentions import is_file
 from fingerprint.memory.triggers.names import named_files
 from fingerprint.memory.triggers.presence import missing
 from fingerprint.review.stale import code
@@ -108,7 +107,10 @@ class Files:
 
     def _rewritten(self, claims: Claims, claim: Claim, written: Written) -> Iterator[Stale]:
         path = self.project.meant_by(claim.name)
-        if not path or not (edits := edits_since(self.project, path, written)):
+        # A document can be reworded throughout and still say the same.
+        if not path or code.ceiling(path) <= code.Evidence.MENTIONED:
+            return
+        if not (edits := edits_since(self.project, path, written)):
             return
         lost = self._lost(edits[-1])
         if lost >= REWRITTEN and is_news(claims, claim, edits[0].commit, written):
@@ -123,13 +125,18 @@ class Files:
         return code.share_lost(code.substance(then), code.substance(now))
 
     def _unknown_to_git(self, claims: Claims) -> Iterator[Stale]:
-        """With no history to go by, only what the hook would flag as missing counts."""
+        """With no record to go by, only what the hook would flag as missing counts."""
         now, ever, memory = self.project.now, self.project.ever, claims.memory
-        paths = (name for name in claims.paths if memory.paths or ("/" in name and is_file(name)))
+        # Where git does reach back, a path in passing that it never saw is another project's.
+        paths = [
+            name
+            for name, claim in claims.paths.items()
+            if (claim.is_central or self.project.history.is_blank) and (memory.paths or "/" in name)
+        ]
         if all(now.resolve(name) or ever.resolve(name) for name in paths):
             return
         declared = Declared(memory.paths, description=memory.description, body=memory.body)
         for path in missing(str(self.project.root), named_files(declared, now.files)):
-            if not ever.resolve(path) and path not in now.files:
+            if not ever.resolve(path) and not {path, f"{path}/"}.isdisjoint(paths):
                 reason = f"{path} is not in the project, and git has no record of it."
                 yield Stale(memory, path, "gone", reason, file=path)

@@ -1,18 +1,11 @@
 """When a change to the project counts against a memory."""
 
-import re
-
 from fingerprint.memory.triggers.stance import Stance
 from fingerprint.review.stale.claims import Claim, Claims
 from fingerprint.review.stale.history import Change, Commit, Written
 from fingerprint.review.stale.project import Project
 
 REWRITTEN = 0.5  # the share of its lines that a file or a definition must lose to be another one
-
-_TELLS_OF_CHANGE = re.compile(
-    r"\b(?:removed|deleted|renamed|retired|replaced|dropped|moved|no longer|legacy)\b",
-    re.IGNORECASE,
-)
 
 
 def is_news(claims: Claims, claim: Claim, commit: Commit, written: Written) -> bool:
@@ -23,7 +16,7 @@ def is_news(claims: Claims, claim: Claim, commit: Commit, written: Written) -> b
     if commit.age < written.last:
         return True
     # Its author could have known, and may be telling the story of it.
-    if not claim.is_plain or _TELLS_OF_CHANGE.search(claims.memory.text):
+    if not claim.is_plain or claims.tells_of_change:
         return False
     return claim.is_central or commit.age < written.first
 

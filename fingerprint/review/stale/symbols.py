@@ -23,6 +23,7 @@ _LINES_COMPARED = 10
 class _Removal:
     change: Change
     was: Evidence
+    is_a_tools_flag: bool
 
 
 class Symbols:
@@ -31,6 +32,7 @@ class Symbols:
     def __init__(self, project: Project, names: set[str], store: set[str], back_to: int) -> None:
         self.project = project
         self.store = store
+        self.stems = {path.rpartition("/")[2].partition(".")[0] for path in project.now.files}
         self.evidence = dict.fromkeys(names, Evidence.NONE)
         self.defined_in: defaultdict[str, list[str]] = defaultdict(list)
         self.removals: dict[str, _Removal] = {}
@@ -75,18 +77,33 @@ class Symbols:
                         continue
                     was = code.evidence(name, change.path, text, generous=False)
                     if was > max(to_beat, Evidence.MENTIONED):
-                        self.removals[name] = _Removal(change, was)
+                        self.removals[name] = _Removal(
+                            change, was, code.is_a_tools_flag(name, text)
+                        )
 
     def check(self, claims: Claims, written: Written) -> Iterator[Stale]:
         for name, claim in claims.symbols.items():
             removal = self.removals.get(name)
-            if removal and _was_ours(claim, removal):
+            if removal and self._was_ours(claims, claim, removal):
                 if is_news(claims, claim, removal.change.commit, written):
                     yield self._gone(claims, name, removal.change)
             elif file := self._home_without(claim):
                 yield from self._left_home(claims, claim, file, written)
             elif len(self.defined_in[name]) == 1:
                 yield from self._redefined(claims, claim, written)
+
+    def _was_ours(self, claims: Claims, claim: Claim, removal: _Removal) -> bool:
+        """Whether the name was the project's own, and not one that it merely stopped using."""
+        change = removal.change
+        if removal.was is Evidence.DEFINED:
+            return True
+        # A component or a script is defined by having a file of its name.
+        if not claim.is_distinctive or claim.name in self.stems:
+            return False
+        if any(f"/{change.path}".endswith(f"/{path}") for path in claims.paths):
+            return True
+        # A deleted file takes along every library name and setting that only it used.
+        return not removal.is_a_tools_flag and (bool(change.after) or claim.name.isupper())
 
     def _gone(self, claims: Claims, name: str, change: Change) -> Stale:
         if new := self._new_name(name, change):
@@ -164,11 +181,3 @@ class Symbols:
         changes = self.project.history.since(file, age)
         had_it = (c for c in changes if name in code.names_in(self.project.before(c)))
         return next(had_it, None)
-
-
-def _was_ours(claim: Claim, removal: _Removal) -> bool:
-    """Whether the name was the project's own, and not one that it merely stopped using."""
-    if removal.was is Evidence.DEFINED:
-        return True
-    # A deleted file takes along every library name and setting that only it used.
-    return claim.is_distinctive and (bool(removal.change.after) or claim.name.isupper())

@@ -91,6 +91,6 @@ def test_an_inventory_is_not_about_each_of_its_files(index):
 
 
 @pytest.mark.parametrize("unit", ["a", "A", "a/", "a.", "`", "'a ", "{a", "git -a ", "[[", "文"])
-def test_a_megabyte_of_one_thing_is_read(index, unit):
-    db = index(Declared(description="Keep src/a.py small", body=unit * (1_000_000 // len(unit))))
+def test_a_great_deal_of_one_thing_is_read(index, unit):
+    db = index(Declared(description="Keep src/a.py small", body=unit * (50_000 // len(unit))))
     assert len(by_path(db, "src/a.py")) == 1

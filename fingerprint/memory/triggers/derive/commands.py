@@ -28,7 +28,7 @@ _TOOLS = frozenset(
     shellcheck ssh sudo tox tsc vite vitest webpack wget xcodebuild
     """.split()  # noqa: SIM905
 )
-_PROGRAMS = _WITH_SUBCOMMANDS | _TOOLS
+PROGRAMS = _WITH_SUBCOMMANDS | _TOOLS
 # After these, one more word is needed to say what is done.
 _GROUP = re.compile(
     r"(?:gh|glab|aws|az|gcloud) \S+|\S+ run|uv (?:pip|tool)|go mod|prisma (?:migrate|db)"
@@ -99,7 +99,7 @@ def _is_command(span: str, before: str) -> bool:
 
 
 def _is_known(word: str) -> bool:
-    return word in _PROGRAMS or word.startswith("./")
+    return word in PROGRAMS or word.startswith("./")
 
 
 def _from_line(line: str, before: str) -> Iterator[Clue]:
@@ -113,12 +113,12 @@ def _from_line(line: str, before: str) -> Iterator[Clue]:
 def _from_prose(words: list[str], place: Place) -> Iterator[Clue]:
     """Outside backticks, a command starts at a known program, after "run" or before an option."""
     is_description = place is Place.DESCRIPTION
-    if not is_description and _PROGRAMS.isdisjoint(words) and _CUES.isdisjoint(words):
+    if not is_description and PROGRAMS.isdisjoint(words) and _CUES.isdisjoint(words):
         return
     for at, word in enumerate(words):
         previous = words[at - 1] if at else ""
         has_option = is_description and "".join(words[at + 1 : at + 2]).startswith("-")
-        if previous in _PROGRAMS or not (_is_known(word) or previous in _CUES or has_option):
+        if previous in PROGRAMS or not (_is_known(word) or previous in _CUES or has_option):
             continue
         command = _command_at(words[at : at + 8])
         if not command or (word in _ALSO_ENGLISH and len(_head(command)) == 1):
