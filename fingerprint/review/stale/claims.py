@@ -54,6 +54,13 @@ class Claim:
         """Whether the name is unlike a word, so that wherever it turns up it is this one."""
         return bool(_HAS_SYMBOL.search(self.name)) or "-" in self.name
 
+    @property
+    def is_set_as_code(self) -> bool:
+        return any(
+            sentence.place is Place.CODE_BLOCK or sentence.text.count("`", 0, start) % 2
+            for sentence, start, _ in self.places
+        )
+
     def homes(self) -> Iterator[str]:
         """The files that are said to hold the name: "`run` in `a.py`", or "`a.sh -x --run`"."""
         for sentence, start, end in self.places:
@@ -67,6 +74,7 @@ class Claim:
 class Claims:
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
+        self.is_short = len(memory.body) <= _SHORT
         self.paths: dict[str, Claim] = {}
         self.symbols: dict[str, Claim] = {}
         for path in filter(None, map(_literal_part, memory.paths)):
@@ -87,7 +95,7 @@ class Claims:
         self, claims: dict[str, Claim], name: str, sentence: Sentence, start: int, end: int
     ) -> None:
         claim = claims.setdefault(name, Claim(name))
-        claim.is_central |= sentence.place is Place.DESCRIPTION or len(self.memory.body) <= _SHORT
+        claim.is_central |= sentence.place is Place.DESCRIPTION or self.is_short
         if len(claim.places) < _MAX_PLACES:
             claim.places.append((sentence, start, end))
 

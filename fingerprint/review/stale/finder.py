@@ -26,7 +26,7 @@ def find_stale(root: Path, memories: Sequence[Memory]) -> list[Stale]:
         ]
         claims = [Claims(memory) for memory in memories]
         names = {name for claimed in claims for name in claimed.symbols}
-        oldest = max(written.first for written in dates)
+        oldest = max(written.age for written in dates)
         files = Files(project)
         symbols = Symbols(project, names, set(paths), oldest + _COMMITS_BEFORE)
         found: list[Stale] = []

@@ -41,10 +41,9 @@ class Commit:
 
 @dataclass(frozen=True)
 class Written:
-    """The ages of the commits that a memory's author had seen: younger ones came later."""
+    """When a memory's text was last changed."""
 
-    first: int
-    last: int
+    age: int  # of the latest commit that its author had seen
     saved_at: float | None = None  # the file's time, if its text is not committed
 
 
@@ -72,25 +71,20 @@ class History:
 
     def written(self, path: str, file: Path) -> Written:
         """When a memory was written, by its path in the repository or else by its file's time."""
-        edits = list(self._edits(path))
-        if edits and edits[0]:
-            return Written(first=edits[-1], last=edits[0])
+        if age := self._last_edit(path):
+            return Written(age)
         saved_at = file.stat().st_mtime if file.exists() else 0
         seen = (commit.age for commit in self.commits if commit.time < saved_at // 1)
-        last = next(seen, len(self.commits))
-        return Written(max([last, *edits]), last, saved_at)
+        return Written(next(seen, len(self.commits)), saved_at)
 
-    def _edits(self, path: str, older_than: int = -1) -> Iterator[int]:
-        """The ages of the commits that changed a file's text. Moving it is no change."""
+    def _last_edit(self, path: str, older_than: int = -1) -> int | None:
+        """The age of the last commit that changed a file's text. Moving it is no change."""
         for change in self.of.get(path, ()):
-            if change.commit.age <= older_than:
-                continue
-            if not change.before and (origin := self._moved.get((change.commit.age, change.after))):
-                yield from self._edits(origin, change.commit.age)
-            elif change.before != change.after:
-                yield change.commit.age
-            if not change.before:
-                return
+            age = change.commit.age
+            if age > older_than and change.before != change.after:
+                origin = None if change.before else self._moved.get((age, change.after))
+                return self._last_edit(origin, age) if origin else age
+        return None
 
     def since(self, path: str, age: int) -> list[Change]:
         """The changes to a path after the commit of that age, newest first."""

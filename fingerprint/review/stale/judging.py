@@ -13,17 +13,15 @@ def is_news(claims: Claims, claim: Claim, commit: Commit, written: Written) -> b
     stances = claim.stances
     if stances.count(Stance.ABSENT) >= len(stances) / 2:
         return False
-    if commit.age < written.last:
+    if commit.age < written.age:
         return True
-    # Its author could have known, and may be telling the story of it.
-    if not claim.is_plain or claims.tells_of_change:
-        return False
-    return claim.is_central or commit.age < written.first
+    # Its author could have known. A long memory is then likely to be telling the story of it.
+    return claims.is_short and claim.is_plain and not claims.tells_of_change
 
 
 def edits_since(project: Project, path: str, written: Written) -> list[Change]:
     """The changes to a file that the memory's author cannot have seen, newest first."""
-    edits = [change for change in project.history.since(path, written.last) if change.before]
+    edits = [change for change in project.history.since(path, written.age) if change.before]
     if edits and written.saved_at is not None:
         file = project.root / path
         # Git cannot order two changes within a second, or two that are not committed.

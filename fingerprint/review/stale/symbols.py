@@ -102,8 +102,12 @@ class Symbols:
             return False
         if any(f"/{change.path}".endswith(f"/{path}") for path in claims.paths):
             return True
+        if claim.name.isupper():  # an environment variable, which code reads without defining
+            return True
+        if removal.is_a_tools_flag or not (claim.is_set_as_code or claim.is_central):
+            return False
         # A deleted file takes along every library name and setting that only it used.
-        return not removal.is_a_tools_flag and (bool(change.after) or claim.name.isupper())
+        return bool(change.after)
 
     def _gone(self, claims: Claims, name: str, change: Change) -> Stale:
         if new := self._new_name(name, change):
@@ -168,7 +172,7 @@ class Symbols:
         self, claims: Claims, claim: Claim, file: str, written: Written
     ) -> Iterator[Stale]:
         name = claim.name
-        if change := self._left(name, file, written.first):
+        if change := self._left(name, file, written.age):
             if is_news(claims, claim, change.commit, written):
                 yield self._gone(claims, name, change)
             return
