@@ -1,0 +1,22 @@
+from typing import Annotated
+
+import typer
+
+from fingerprint.cli import commands, memories, output
+from fingerprint.review import notes
+
+PANEL = commands.UPKEEP
+app = typer.Typer()
+
+
+@app.command()
+def missed(
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="What Claude should have known.")],
+) -> None:
+    """Note what was missing or wrong in a session, for the next review."""
+    masked = notes.add(memories.open_store(), text)
+    output.say(
+        "Noted. `fingerprint review` will turn it into a memory, a trigger or a spec change."
+    )
+    if masked:
+        output.warn(f"Redacted before saving: {', '.join(masked)}.")

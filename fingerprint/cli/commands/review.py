@@ -1,0 +1,42 @@
+from typing import Annotated
+
+import typer
+
+from fingerprint.cli import commands, memories, output
+from fingerprint.errors import UserError
+
+PANEL = commands.UPKEEP
+app = typer.Typer()
+
+
+@app.command()
+def review(
+    yes: Annotated[bool, typer.Option("--yes", help="Apply only what is safe.")] = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Put back what the last one did.")] = False,
+    verify: Annotated[bool, typer.Option(help="End by checking a fresh session.")] = True,
+    user: memories.ForUser = False,
+    as_json: memories.AsJson = False,
+) -> None:
+    """Go through what is stale, doubled, unused or missing. With --json, nothing changes."""
+    # `--help` imports every command.
+    from fingerprint.cli import review_view
+    from fingerprint.review import ending, survey
+    from fingerprint.review.staging import Review
+
+    if undo and as_json:
+        raise UserError("--json changes nothing, so it cannot go with --undo.")
+    places = memories.places_for(user)
+    current = Review(places)
+    if as_json:
+        found = [finding.to_json() for finding in survey.findings(current)]
+        output.emit_json({"due": current.due, "findings": found})
+        return
+    if not (yes or undo or output.interactive()):
+        review_view.list_only(current)
+        return
+    if "approval" in current.rules.features:
+        memories.require_person("review --undo" if undo else "review")
+    if undo:
+        review_view.print_undone(places, ending.undo(places))
+    elif not review_view.conduct(current, yes=yes, verify=verify):
+        raise typer.Exit(1)

@@ -1,0 +1,103 @@
+"""A review in a terminal, from its findings to its verification."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from fingerprint.cli import output, plan_view, review_walk, verify_view
+from fingerprint.client import launch
+from fingerprint.memory import layout
+from fingerprint.places import Places
+from fingerprint.review import ending, survey
+from fingerprint.review.finding import Finding
+from fingerprint.review.staging import Review
+from fingerprint.verify import run
+from fingerprint.wiring import install, listing
+from fingerprint.wiring.plan import Plan
+
+_LISTED = 20
+
+
+def list_only(review: Review) -> None:
+    found = list(survey.findings(review))
+    for finding in found:
+        _print_line(finding, "Safe to" if finding.safe else "You could")
+    if not found:
+        output.say("Nothing to review.")
+    output.say(
+        "Nothing was changed. Decide in a terminal, or pass --yes to apply only what is safe."
+    )
+
+
+def conduct(review: Review, *, yes: bool, verify: bool) -> bool:
+    """Decide, write, regenerate and verify. False if the verification fails."""
+    for problem in review.store.problems:
+        output.warn(output.short_paths(str(problem)))
+    if review.setup:
+        install.apply_plan(review.setup)  # a file that stops it should stop the review now
+    findings = survey.findings(review)
+    if first := next(findings, None):
+        (_apply_safe if yes else review_walk.walk)(review, itertools.chain([first], findings))
+    else:
+        output.say("Nothing to review.")
+    decided, generated = ending.finish(review)
+    _print_outcome(review, decided, generated)
+    if not (verify and review.setup):
+        return True
+    claude = launch.find()
+    with output.console.status("Starting a fresh session"):
+        report = run.verify(review.places, claude)
+    return verify_view.present(report, review.places, claude, ask=not yes).ok
+
+
+def print_undone(places: Places, paths: Sequence[Path]) -> None:
+    for path in paths:
+        if path.suffix in (".md", ".toml") or not path.is_relative_to(places.state):
+            output.say(f"  {'restored' if path.exists() else 'removed'} {output.short_path(path)}")
+    output.say("The last review is undone.")
+
+
+def _apply_safe(review: Review, findings: Iterable[Finding]) -> None:
+    left = 0
+    for finding in findings:
+        _print_line(finding, "Done:" if finding.safe else "Left for you:")
+        if finding.safe:
+            finding.choices[0].carry_out()
+        else:
+            left += 1
+    if left:
+        output.say(f"Run `fingerprint review` in a terminal to decide the {left} left.")
+
+
+def _print_line(finding: Finding, lead: str) -> None:
+    names = [entry.memory.name for entry in finding.entries]
+    more = [f"and {len(names) - _LISTED} more"] * (len(names) > _LISTED)
+    heading = ": ".join(filter(None, [finding.kind, ", ".join(names[:_LISTED] + more)]))
+    output.say(heading, style="bold")
+    output.say(f"  {finding.reason}\n  {lead} {finding.action}.")
+
+
+def _print_outcome(review: Review, decided: Plan, generated: Sequence[Plan]) -> None:
+    archived = [e for e in review.store.entries if review.changes.get(e.memory.path, "") is None]
+    stores = [Path(folder) for folder in review.rules.stores.values()]
+    # A move to the archive takes a line, where its diff would take the whole text twice.
+    decided.steps = [
+        step
+        for step in decided.steps
+        if step.outcome.text is not None
+        if not any(step.path.is_relative_to(store / layout.ARCHIVE) for store in stores)
+    ]
+    if changed := bool(review.changes) or any(plan.changes for plan in generated):
+        output.say()
+    for entry in archived:
+        output.say(f"archive {output.short_path(entry.memory.path)}", style="bold")
+    for plan in (decided, *generated):
+        plan_view.print_diff(plan)
+    for store in stores:
+        index = store / layout.INDEX
+        listed = {store / file for file in listing.linked_from(index)}
+        if gone := [entry.file for entry in archived if entry.memory.path in listed]:
+            name = output.short_path(index)
+            output.warn(f"{name} is yours to edit, and still lists {', '.join(gone)}.")
+    if changed:
+        output.say("`fingerprint review --undo` puts all of this back.")

@@ -1,0 +1,169 @@
+"""One finding at a time: its evidence, and one key to decide it."""
+
+import os
+import shlex
+import subprocess
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+import typer
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from fingerprint import files
+from fingerprint.cli import output
+from fingerprint.client import launch
+from fingerprint.errors import UserError
+from fingerprint.memory import frontmatter
+from fingerprint.memory.store import Entry
+from fingerprint.review import merging
+from fingerprint.review.finding import Editable, Finding
+from fingerprint.review.staging import Review
+
+_CHARACTERS, _ROWS = 1_200, 20  # the most that is shown of one text, and of a list
+
+
+class _FinishedError(Exception):
+    """The user left the remaining findings for another time."""
+
+
+def walk(review: Review, findings: Iterable[Finding]) -> None:
+    output.say("Nothing is written until the end. Ctrl-C drops every decision.", style="dim")
+    try:
+        for finding in findings:
+            _decide(review, finding)
+    except _FinishedError:
+        return
+
+
+def _decide(review: Review, finding: Finding) -> None:
+    _print_evidence(review, finding)
+    choices = {choice.key: choice for choice in finding.choices}
+    claude = launch.find() if finding.kind == "cluster" else None
+    menu = {key: choice.label for key, choice in choices.items()}
+    extras = {
+        "o": "go through them one by one" if finding.parts else "",
+        "e": "edit it" if finding.editable else "",
+        "c": "have Claude Code draft it" if claude else "",
+        "k": "keep as it is",
+        "s": "skip for now",
+        "q": "finish",
+    }
+    menu |= {key: label for key, label in extras.items() if label and key not in menu}
+    while (key := _key(menu)) in "ec":
+        assert finding.editable is not None
+        if _reword(finding, finding.editable, claude if key == "c" else None):
+            return
+    if key in choices:
+        choices[key].carry_out()
+    elif key == "k":
+        review.keep(finding.id)
+    elif key == "o":
+        for part in finding.parts:
+            _decide(review, part)
+    elif key == "q":
+        raise _FinishedError
+
+
+def _key(menu: Mapping[str, str]) -> str:
+    line = Text()
+    for key, label in menu.items():
+        # Non-breaking spaces, so that a wrapped line keeps each key with its label.
+        line.append(f"[{key}]", style="bold cyan").append(f"\xa0{output.printable(label)}  ")
+    output.console.print(line)
+    while True:
+        try:
+            key = typer.getchar().lower()
+        except EOFError:
+            raise KeyboardInterrupt from None
+        if key in menu:
+            output.say(f"→ {menu[key]}", style="green")
+            return key
+
+
+def _reword(finding: Finding, editable: Editable, claude: str | None) -> bool:
+    """Whether a new wording was saved. A failure costs only the wording, not the review."""
+    try:
+        text = _drafted(claude, editable.text) if claude else _edited(editable.text)
+        while text:
+            _print_texts([("New wording", frontmatter.parse(text).body)], limit=None)
+            if finding.kind == "cluster" and (lost := merging.left_out(finding.entries, text)):
+                output.warn(f"It may leave out the point of {', '.join(lost)}.")
+            key = _key({"y": "use this", "e": "edit it", "n": "go back"})
+            if key == "y":
+                editable.save(text)
+            if key != "e":
+                return key == "y"
+            text = _edited(text)
+    except UserError as error:
+        output.complain(str(error))
+    return False
+
+
+def _drafted(claude: str, text: str) -> str:
+    output.warn("This sends these memories to the real model, which costs money on your account.")
+    if _key({"y": "go ahead", "n": "go back"}) == "n":
+        return ""
+    with output.console.status("Drafting"):
+        return merging.redrafted(claude, text)
+
+
+def _edited(text: str) -> str:
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
+    editor = editor or ("notepad" if os.name == "nt" else "vi")
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "memory.md")
+        files.write_text(file, text)
+        try:
+            subprocess.run([*shlex.split(editor, posix=os.name != "nt"), file], check=True)
+        except (OSError, ValueError, subprocess.CalledProcessError):
+            raise UserError(f"The editor `{editor}` failed.", fix="Check $EDITOR.") from None
+        edited = files.read_exact(file)
+    if not frontmatter.parse(edited).body:
+        raise UserError("The text is empty, so it was not used.")
+    return edited
+
+
+def _print_evidence(review: Review, finding: Finding) -> None:
+    output.console.print()
+    output.console.rule(Text(finding.kind, style="bold"), align="left")
+    output.say(finding.reason)
+    entries = [review.entries[entry.memory.path] for entry in finding.entries]
+    if len(entries) <= 2 and finding.kind != "cluster":
+        texts = [(_title(review, entry), _described(entry)) for entry in entries]
+        if len(texts) == 2 and finding.kind == "duplicate":
+            texts = [(f"{number}: {title}", text) for number, (title, text) in enumerate(texts, 1)]
+        _print_texts([*texts, *finding.exhibits])
+        return
+    for entry in entries[:_ROWS]:
+        output.say(f"  {_title(review, entry)}: {entry.memory.description}")
+    if len(entries) > _ROWS:
+        output.say(f"  and {len(entries) - _ROWS} more")
+    if finding.editable:
+        _print_texts([("As one rule", frontmatter.parse(finding.editable.text).body)])
+
+
+def _title(review: Review, entry: Entry) -> str:
+    facets = (entry.memory.type, entry.scope, entry.agent, entry.client, review.status(entry))
+    return f"{entry.memory.name} ({', '.join(filter(None, facets))})"
+
+
+def _described(entry: Entry) -> str:
+    memory = entry.memory
+    lists = {"paths": memory.paths, "errors": memory.errors}
+    lists["stops" if memory.guard else "commands"] = memory.commands
+    triggers = [f"{name}: {', '.join(items)}" for name, items in lists.items() if items]
+    return "\n".join([*triggers, memory.text])
+
+
+def _print_texts(texts: Sequence[tuple[str, str]], limit: int | None = _CHARACTERS) -> None:
+    """Side by side."""
+    table = Table(box=box.ROUNDED, expand=True)
+    for title, _ in texts:
+        table.add_column(Text(output.printable(title)), ratio=1, overflow="fold")
+    cut = [text if text[:limit] == text else f"{text[:limit]}…" for _, text in texts]
+    if texts:
+        table.add_row(*(Text(output.printable(text)) for text in cut))
+        output.console.print(table)

@@ -1,0 +1,158 @@
+"""Turning a note of what was missed into a memory, a trigger or a change to the spec."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from fingerprint.memory import frontmatter, saving
+from fingerprint.memory.capture.detector import notice
+from fingerprint.memory.index import Audience, Index
+from fingerprint.memory.search.ranking import relevant
+from fingerprint.memory.search.words import analyse, chunks
+from fingerprint.memory.store import Entry, run_by_agent
+from fingerprint.memory.triggers import matching
+from fingerprint.memory.triggers.declared import Declared
+from fingerprint.memory.triggers.derive.weighing import derive
+from fingerprint.review import notes, tuning
+from fingerprint.review.disuse import archiving, pinning
+from fingerprint.review.finding import Choice, Editable, Finding
+from fingerprint.review.likeness import terms_of
+from fingerprint.review.notes import Note
+from fingerprint.review.references import editing
+from fingerprint.review.staging import Review
+from fingerprint.spec import frictions
+
+_FIELDS = {matching.PATH: "paths", matching.ERROR: "errors", matching.COMMAND: "commands"}
+_MOST_KEYWORDS = 6
+# "Claude forgot that X" is a complaint, and X is the memory.
+_COMPLAINT = re.compile(
+    r"\A(?:(?:claude|it|you|the \w+) )?(?:forgot|missed|did(?: not|n['’]?t) (?:know|remember))"
+    r"(?: again)?(?: that\b|:| to\b|(?= (?:we|our|i|my)\b))? ",
+    re.IGNORECASE,
+)
+
+
+def findings(review: Review) -> Iterator[Finding]:
+    client = review.store.client
+    sees_all = not client and not run_by_agent()
+    pending = notes.read(review.places).items()
+    if visible := [(file, n) for file, n in pending if sees_all or n.client in ("", client)]:
+        index = Index(review.places, review.ledger, scratch=True)
+        index.catch_edits()
+        for file, note in visible:
+            entry = _best_match(review, index, note)
+            finding = _known(review, note, entry) if entry else _new(review, note)
+            yield _settling(review, file, finding)
+
+
+def _best_match(review: Review, index: Index, note: Note) -> Entry | None:
+    hidden = index.hidden_from(Audience("", note.client, list(review.rules.stores)))
+    hits = relevant(index.db, _gist(note), hidden, 1)
+    keys = [card.key for hit in hits for card in index.cards("id = ?", hit.id)]
+    return next((entry for entry in review.live if entry.key in keys), None)
+
+
+def _new(review: Review, note: Note) -> Finding:
+    rule = notice(_gist(note))
+    saving_it = _saving(review, note)
+    choices = [Choice("m", "save it as a memory", partial(saving_it.save, saving_it.text))]
+    if review.setup:
+        covered = {need for strategy in review.setup.spec.chosen for need in strategy.covers}
+        lacking = [name for name in frictions.meant_by(_gist(note)) if name not in covered]
+        for strategy in list(filter(None, map(tuning.strategy_for, lacking)))[:1]:
+            choices.insert(1 if rule else 0, tuning.adopting(review, strategy))
+    # An agent may have written the note, and the user is not shown it under `--yes`.
+    gated = "approval" in review.rules.features or not review.setup or review.setup.answers.team
+    reason = f"You noted: “{note.text}” No memory covers it."
+    return Finding("missed", [], reason, choices, safe=bool(rule) and not gated, editable=saving_it)
+
+
+def _known(review: Review, note: Note, entry: Entry) -> Finding:
+    query = "SELECT outcome, trigger FROM surfaced WHERE session = ? AND key = ?"
+    outcomes = dict(review.ledger.here.db.execute(query, (note.session, entry.key)))
+    saving_it = _saving(review, note)
+
+    def replace_it() -> None:
+        review.archive(entry, _save(review, note, saving_it.text))
+
+    others = [
+        Choice("m", "save the note as a new memory", partial(saving_it.save, saving_it.text)),
+        Choice("w", "supersede it with the note", replace_it),
+        archiving(review, entry),
+    ]
+    advice = ""
+    if not review.rules.hooked or outcomes.keys() - {"left-out"}:
+        what = "was withheld as stale" if "withheld" in outcomes else "did reach the model"
+        choices, advice = others, "reword it, or supersede it with the note"
+    elif outcomes:
+        what = "was left out for want of room"
+        at_start = outcomes["left-out"] not in tuning.AFTER_START
+        choices = [*tuning.widening(review, at_start=at_start), pinning(review, entry), *others]
+    else:
+        what = "did not surface" if note.session else "has no session on record"
+        choices = [*_triggering(review, note, entry), pinning(review, entry), *others]
+    reason = f"You noted: “{note.text}” The closest memory, {entry.memory.name}, {what}."
+    return Finding("missed", [entry], reason, choices, advice, editable=editing(review, entry))
+
+
+def _triggering(review: Review, note: Note, entry: Entry) -> list[Choice]:
+    """The files, errors and commands that the note names, or else its words."""
+    memory = entry.memory
+    added: dict[str, list[str]] = {}
+    for kind, pattern, written, _ in derive(Declared(description=note.text)):
+        field = _FIELDS[kind]
+        value = {"paths": pattern, "errors": written, "commands": f"{written}*"}[field]
+        if value not in getattr(memory, field) and not (memory.guard and field == "commands"):
+            added.setdefault(field, []).append(value)
+    if not added:
+        known = set(terms_of(" ".join([memory.description, *memory.keywords])))
+        words = dict(pair for chunk in chunks(_gist(note)) for pair in analyse(chunk))
+        added["keywords"] = [word for t, word in words.items() if t not in known][:_MOST_KEYWORDS]
+    triggers = {tuning.TRIGGER_FIELDS.get(field, "keyword") for field in added}
+    lacking = map(tuning.strategy_for, sorted(triggers - set(review.rules.features)))
+    adoptions = [tuning.adopting(review, strategy) for strategy in lacking if strategy]
+
+    def add() -> None:
+        now = review.entries[memory.path].memory
+        fields = {field: [*getattr(now, field), *new] for field, new in added.items() if new}
+        review.set_fields(entry, fields)
+        for adoption in adoptions:
+            adoption.carry_out()
+
+    labels = [f"add the {field} {', '.join(new)}" for field, new in added.items() if new]
+    labels += [adoption.label for adoption in adoptions]
+    return [Choice("t", "; ".join(labels), add)] if labels else []
+
+
+def _gist(note: Note) -> str:
+    return _COMPLAINT.sub("", note.text)
+
+
+def _saving(review: Review, note: Note) -> Editable:
+    text = _gist(note)
+    rule = notice(text)
+    personal = rule is not None and rule.kind in ("user", "preference")
+    draft = saving.Draft(text, "user" if personal else "feedback")
+    return Editable(draft.compose(saving.slug(text)), partial(_save, review, note))
+
+
+def _save(review: Review, note: Note, text: str) -> Entry:
+    personal = frontmatter.parse(text).word("type") == "user"
+    store = "user" if review.places.is_user else "local" if personal else "project"
+    return review.add(saving.Draft(note.text, store=store, client=note.client), text)
+
+
+def _settling(review: Review, file: Path, finding: Finding) -> Finding:
+    """Whatever is decided uses the note up."""
+
+    def settle(decision: Callable[..., object], *args: str) -> None:
+        decision(*args)
+        review.write(file, None)
+
+    choices = [replace(c, carry_out=partial(settle, c.carry_out)) for c in finding.choices]
+    choices.append(Choice("k", "drop the note", partial(review.write, file, None)))
+    assert finding.editable is not None
+    editable = replace(finding.editable, save=partial(settle, finding.editable.save))
+    return replace(finding, choices=choices, editable=editable)

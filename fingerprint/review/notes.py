@@ -1,0 +1,64 @@
+"""What the user found missing or wrong in a session, kept until a review. A file for each."""
+
+import json
+import os
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from fingerprint import files
+from fingerprint.errors import UserError
+from fingerprint.memory import redaction
+from fingerprint.memory.store import Store, run_by_agent
+from fingerprint.memory.usage import Usage
+from fingerprint.places import Places
+
+MAX_CHARACTERS = 2_000
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+    session: str  # empty if none is on record
+    client: str
+
+
+def add(store: Store, text: str) -> tuple[str, ...]:
+    """Keep a note. Returns the kinds of secret that were taken out of it."""
+    if not store.rules.configured:
+        raise UserError("There is no memory spec to review yet.", fix="Run `fingerprint init`.")
+    if not text.strip():
+        raise UserError("There is nothing to note: the text is empty.")
+    if len(text) > MAX_CHARACTERS:
+        raise UserError(f"A note has at most {MAX_CHARACTERS:,} characters.", fix="Split it up.")
+    clean = redaction.redact(store.places, text.encode(errors="replace").decode().strip())
+    home = store.places if os.path.exists(store.places.spec_file) else Places()
+    usage = Usage(home, scratch=True)
+    # Inside the client, the session that is running; outside, the last one that had a prompt.
+    session, client = usage.db.execute(
+        "SELECT id, client FROM sessions WHERE NOT probe AND ? IN ('', client)"
+        " ORDER BY id = ? DESC, counted DESC, rowid DESC",
+        (store.client, os.environ.get("CLAUDE_CODE_SESSION_ID", "")),
+    ).fetchone() or ("", "")
+    note = Note(clean.text, session, store.client or ("" if run_by_agent() else client))
+    store.places.make_state()
+    file = _folder(store.places) / f"{time.time_ns()}-{os.getpid()}.json"
+    files.write_text(file, json.dumps(vars(note), ensure_ascii=False) + "\n")
+    return clean.kinds
+
+
+def read(places: Places) -> dict[Path, Note]:
+    """Oldest first."""
+    notes = {}
+    for file in sorted(_folder(places).glob("*.json")):
+        try:
+            notes[file] = TypeAdapter(Note).validate_json(files.read_text(file))
+        except ValidationError:
+            raise UserError("not a note.", fix="Delete it and try again.", file=file) from None
+    return notes
+
+
+def _folder(places: Places) -> Path:
+    return Path(places.state, "missed")

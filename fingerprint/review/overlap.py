@@ -1,0 +1,165 @@
+"""Memories that repeat each other or the instructions, and clusters that could be one rule."""
+
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from fingerprint.client import builtin
+from fingerprint.memory import layout
+from fingerprint.memory.capture.similarity import says
+from fingerprint.memory.store import Entry
+from fingerprint.review import merging
+from fingerprint.review.disuse import archiving
+from fingerprint.review.finding import Choice, Editable, Finding
+from fingerprint.review.likeness import DUPLICATE, Likeness, counts_of, terms_of
+from fingerprint.review.references import editing
+from fingerprint.review.staging import Review
+from fingerprint.wiring import sections
+
+_BRIEF = 500  # characters; a longer memory is a document, which only a person should merge
+_PASSAGE_END = re.compile(r"\n\s*\n|\n\s*(?:[-*+|]|\d+[.)])\s|^#.*|(?<=[.!?])\s+(?=[A-Z])|。", re.M)
+
+
+def among_memories(review: Review) -> Iterator[Finding]:
+    audiences: defaultdict[tuple[str, str], list[Entry]] = defaultdict(list)
+    for entry in review.live:
+        audiences[entry.agent, entry.client].append(entry)
+    for entries in audiences.values():
+        likeness = Likeness([counts_of(entry.memory) for entry in entries])
+        clusters = list(_clusters(review, entries, likeness))
+        yield from clusters
+        cluster_of = {entry.key: found for found in clusters for entry in found.entries}
+        for number, entry in enumerate(entries):
+            # One partner each, so that n copies make n - 1 findings.
+            near = likeness.near[number]
+            earlier = [other for other in near if other < number and near[other] >= DUPLICATE]
+            if earlier:
+                other = entries[min(earlier, key=lambda at: (-round(near[at], 2), at))]
+                cluster = cluster_of.get(entry.key)
+                if not cluster or cluster is not cluster_of.get(other.key):
+                    yield from _duplicate(review, other, entry)
+
+
+def with_instructions(review: Review) -> Iterator[Finding]:
+    documents = _documents(review)
+    passages = [
+        (path, " ".join(passage.split()))
+        for path, text in documents.items()
+        for passage in _PASSAGE_END.split(text)
+        if passage.strip()
+    ]
+    # A guard enforces what the instructions only ask for.
+    general = [e for e in review.live if not (e.agent or e.client or e.memory.guard)]
+    entries = [entry for entry in general if passages and not review.is_imported(entry)]
+    texts = [passage for _, passage in passages] + [e.memory.description for e in entries]
+    likeness = Likeness([Counter(terms_of(text)) for text in texts])
+    for entry, near in zip(entries, likeness.near[len(passages) :], strict=True):
+        matches = [
+            passages[at]
+            for at in sorted(near, key=lambda at: -near[at])
+            if at < len(passages) and _reaches(review, passages[at][0], entry)
+            if near[at] >= DUPLICATE or says(passages[at][1], entry.memory.description)
+        ]
+        for path, passage in matches[:1]:
+            memory, name = entry.memory, Path(path).name
+            same = says(documents[path], memory.text)
+            deliberate = memory.paths or memory.errors or memory.commands or memory.origin
+            yield Finding(
+                "duplicate",
+                [entry],
+                f"{name} is always loaded, and says {'this too' if same else 'nearly the same'}.",
+                [archiving(review, entry)],
+                safe=same and not deliberate and not review.needs_person(entry),
+                exhibits=[(name, passage)],
+                editable=editing(review, entry),
+            )
+
+
+def _clusters(review: Review, entries: Sequence[Entry], likeness: Likeness) -> Iterator[Finding]:
+    # Merging must not change who gets a point, or when, or turn it into a guard.
+    sorts: defaultdict[tuple[object, ...], set[int]] = defaultdict(set)
+    for number, entry in enumerate(entries):
+        memory = entry.memory
+        anchored = memory.source or memory.symbols or review.is_imported(entry)
+        if not (anchored or memory.is_open_decision or review.use(entry).pinned):
+            sorts[entry.store, entry.kind, memory.guard, memory.pinned].add(number)
+    for sort in sorts.values():
+        for numbers in likeness.clusters(sort, review.rules.merge_at):
+            members = [entries[number] for number in numbers]
+            text = merging.merged([entry.memory for entry in members])
+            merge = partial(merging.merge, review, members)
+            brief = all(len(entry.memory.text) <= _BRIEF for entry in members)
+            fits = brief and len(text.encode()) <= review.rules.prompt_bytes
+            yield Finding(
+                "cluster",
+                members,
+                f"{len(members)} memories are on one subject.",
+                [Choice("m", "merge them into one rule", partial(merge, text))],
+                safe=fits and not any(map(review.needs_person, members)),
+                editable=Editable(text, merge),
+            )
+
+
+def _duplicate(review: Review, first: Entry, second: Entry) -> Iterator[Finding]:
+    names = {layout.handle(entry.memory.name) for entry in (first, second)}
+    if len(names) == 1 and first.store != second.store:
+        return  # the narrower one overrides the other, on purpose
+    options = [
+        (says(winner.memory.text, loser.memory.text), key, winner, loser)
+        for key, winner, loser in (("1", first, second), ("2", second, first))
+        if _can_stand_for(review, winner, loser)
+    ]
+    if not options:
+        return
+    options.sort(key=lambda option: (not option[0], review.needs_person(option[3])))
+    same, _, winner, loser = options[0]
+    supersede = partial(merging.supersede, review)
+    choices = [
+        Choice(key, f"supersede {b.memory.name} with {a.memory.name}", partial(supersede, a, b))
+        for _, key, a, b in options
+    ]
+    reason = f"{winner.memory.name} says all that {loser.memory.name} does."
+    yield Finding(
+        "duplicate",
+        [first, second],
+        reason if same else "They say nearly the same. One may repeat or contradict the other.",
+        choices,
+        safe=same and winner.store == loser.store and not review.needs_person(loser),
+        about="each other",
+    )
+
+
+def _can_stand_for(review: Review, winner: Entry, loser: Entry) -> bool:
+    """Whether everyone who had the loser would still have the winner."""
+    wider = layout.SCOPES.index(winner.store) > layout.SCOPES.index(loser.store)
+    return winner.store == loser.store or (wider and not review.is_shared(loser))
+
+
+def _documents(review: Review) -> dict[str, str]:
+    """The instructions, less the memories and indexes that they import."""
+    stores = [*review.rules.stores.values(), builtin.memory_folder(review.places)]
+    folders = tuple(os.path.realpath(store) + os.sep for store in stores)
+    documents = {
+        path: text
+        for path, text in review.instructions.items()
+        if not path.startswith(folders) and Path(path).name != layout.INDEX
+    }
+    if review.setup:
+        # A fact that a memory already gives every session is left out of the section.
+        covered = sections.covered(review.setup, review.live)
+        facts = [f.text for f in review.setup.facts if not f.personal and f not in covered]
+        documents[review.home.spec_file] = "\n\n".join(facts)
+    return documents
+
+
+def _reaches(review: Review, path: str, entry: Entry) -> bool:
+    """Whether all who have the memory also load the file."""
+    places = review.places
+    in_project = not places.is_user and Path(path).is_relative_to(places.root)
+    if entry.store == "user":
+        return not in_project
+    personal = in_project and Path(path) in sections.personal_files(places)
+    return not review.is_shared(entry) or (in_project and not personal)

@@ -1,0 +1,30 @@
+"""Every finding, in the order in which it is best decided."""
+
+from collections.abc import Iterator
+
+from fingerprint.review import disuse, missed, overlap, references, tuning
+from fingerprint.review.finding import Finding
+from fingerprint.review.staging import Review
+
+# What removes memories comes before what depends on which are left.
+_FINDERS = (
+    missed.findings,
+    references.stale,
+    references.outdated_pointers,
+    disuse.unused,
+    overlap.with_instructions,
+    overlap.among_memories,
+    disuse.called_up,
+    disuse.oversize,
+    references.broken_links,
+    tuning.findings,
+)
+
+
+def findings(review: Review) -> Iterator[Finding]:
+    """Decide each before taking the next: later ones take account of the decisions so far."""
+    for finder in _FINDERS:
+        for finding in list(finder(review)):
+            moot = any(entry.memory.path not in review.entries for entry in finding.entries)
+            if not moot and finding.id not in review.kept:
+                yield finding
