@@ -5,6 +5,8 @@ import io
 import os
 import pkgutil
 import sys
+import tempfile
+import traceback
 from pathlib import Path
 from types import ModuleType
 from typing import Annotated, Any
@@ -92,6 +94,13 @@ def run() -> int:
         return _report(error)
     except OSError as error:
         return _report(UserError(f"{error.strerror or error}.", file=error.filename))
+    except Exception as error:
+        with tempfile.NamedTemporaryFile(
+            "w", prefix="fingerprint-", suffix=".log", delete=False
+        ) as log:
+            traceback.print_exception(error, file=log)
+        output.complain(f"A fault in fingerprint itself: {error!r}\nThe details are in {log.name}")
+        return 3
     return 0
 
 

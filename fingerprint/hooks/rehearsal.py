@@ -20,10 +20,10 @@ def rehearse(
 ) -> Rehearsal:
     """In a session that has been told nothing yet. Empty inputs are skipped."""
     events: list[tuple[str, str, dict[str, object]]] = [
-        (prompt, "UserPromptSubmit", {"prompt": prompt}),
         (file, "PreToolUse", {"tool_name": "Read", "tool_input": {"file_path": file}}),
         (error, "PostToolUseFailure", {"error": error}),
         (command, "PreToolUse", {"tool_name": "Bash", "tool_input": {"command": command}}),
+        (prompt, "UserPromptSubmit", {"prompt": prompt}),
     ]
     session = Session("", {"session_id": "rehearsal", "agent_type": agent}, places, scratch=True)
     session.index.catch_edits()

@@ -8,7 +8,7 @@ from fingerprint.client import instructions
 from fingerprint.hooks import priority
 from fingerprint.hooks.disclosure import Disclosure, size
 from fingerprint.hooks.session import Reply, Session
-from fingerprint.memory import database, lifecycle
+from fingerprint.memory import database, lifecycle, origins
 from fingerprint.memory.index import Card
 from fingerprint.memory.stated import states
 from fingerprint.memory.usage import Use
@@ -110,6 +110,15 @@ class _Briefing:
             for path in (path for path in loaded.files if path.startswith(prefix)):
                 key = f"{scope}:{path.removeprefix(prefix).replace(os.sep, '/')}"
                 self.disclosure.record(key, "import", "", "loaded")
+        self.elsewhere: set[str] = set()  # imported memories whose originals still load
+        if imported := self.index.origins():
+            originals = origins.Originals(session.project, loaded)
+            for key, origin in imported:
+                if how := originals.loads(origin):
+                    self.elsewhere.add(key)
+                # Where an index only lists the original, a trigger can still bring the rest.
+                if how == origins.WHOLE:
+                    self.disclosure.record(key, "import", "", "loaded")
 
     def add_facts(self, always: list[Card]) -> None:
         held = "\n\n".join(self.index.texts(card).whole for card in always[:50])
@@ -135,6 +144,7 @@ class _Briefing:
 
     def add(self, cards: list[Card], trigger: str, share: int) -> None:
         disclosure = self.disclosure
+        cards = [card for card in cards if card.key not in self.elsewhere]
         full_at = disclosure.left_out + _MISSES
         for number, card in enumerate(cards):
             if trigger == "fresh" and disclosure.left_out >= full_at:

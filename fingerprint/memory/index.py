@@ -147,6 +147,10 @@ class Index:
         query = f"SELECT {', '.join(Texts.__slots__)} FROM texts WHERE id = ?"
         return Texts(self.db.execute(query, (card.id,)).fetchone())
 
+    def origins(self) -> list[tuple[str, str]]:
+        """The key and the origin of each memory that was imported."""
+        return self.db.execute("SELECT key, origin FROM memories WHERE origin != ''").fetchall()
+
     def hidden_from(self, audience: Audience) -> set[int]:
         """The memories that are someone else's, or that a narrower scope overrides."""
         special = self.cards("special")

@@ -24,7 +24,8 @@ _SCHEMA = (
     "CREATE TABLE state (json TEXT)",
     "CREATE TABLE memories (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, stamp TEXT,"
     " live INTEGER DEFAULT 0, special INTEGER DEFAULT 0, name TEXT, stem TEXT, rank INTEGER,"
-    " agent TEXT, client TEXT, type TEXT, kind TEXT, pinned INTEGER, priority INTEGER, files TEXT)",
+    " agent TEXT, client TEXT, type TEXT, kind TEXT, pinned INTEGER, priority INTEGER, files TEXT,"
+    " origin TEXT)",
     "CREATE INDEX memories_by_name ON memories (name)",
     "CREATE INDEX memories_special ON memories (id) WHERE special",
     "CREATE TABLE texts (id INTEGER PRIMARY KEY, description TEXT, whole TEXT, brief TEXT,"
@@ -132,7 +133,7 @@ def _add(
             entry = read_entry(places, rules, scope, file)
         except UserError:
             continue  # one bad file costs only itself, and `doctor` names it
-        if entry.in_use and entry.memory.body + entry.memory.description:
+        if entry.in_use:
             added[row.lastrowid or 0] = entry
     declared = {id: _declared(entry.memory) for id, entry in added.items()}
     for id, entry in added.items():
@@ -149,13 +150,13 @@ def _describe(db: Connection, id: int, entry: Entry, named: list[str]) -> None:
     memory = entry.memory
     db.execute(
         "UPDATE memories SET (live, name, stem, rank, agent, client, type, kind, pinned, priority,"
-        " files) = (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?",
+        " files, origin) = (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?",
         (
             *(layout.handle(memory.name), layout.handle(memory.path.stem)),
             *(layout.SCOPES.index(entry.scope), entry.agent, entry.client),
             *(memory.type, entry.kind, memory.pinned, memory.priority),
             "".join(f"\n{path.removeprefix('./')}" for path in (*memory.paths, *named)),
-            id,
+            *(memory.origin, id),
         ),
     )
     whole = "\n".join(filter(str.strip, memory.text.split("\n")))

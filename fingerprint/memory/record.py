@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fingerprint import files
+from fingerprint.errors import UserError
 from fingerprint.memory import frontmatter
 
 MAX_BYTES = 1_000_000
@@ -40,6 +41,8 @@ class Memory:
     symbols: tuple[str, ...] = ()  # within its paths
     source: str = ""  # the document that it points at
     source_digest: str = ""
+    imported_from: str = ""  # the file that it is a copy of: see `origins`
+    imported_digest: str = ""  # of its words as imported, which tells whether it was edited since
     retired: bool = False  # marked resolved or superseded in the file itself
     flaw: str = ""  # something odd that did not stop it being read
 
@@ -51,6 +54,10 @@ class Memory:
     def is_standing(self) -> bool:
         """A fact about the user, a preference or an invariant: disclosed in every session."""
         return self.type == "user" or not _STANDING_TAGS.isdisjoint(self.tags)
+
+    @property
+    def origin(self) -> str:
+        return self.imported_from or self.source
 
     @property
     def links(self) -> list[str]:
@@ -69,7 +76,10 @@ class Memory:
 
 
 def read(path: Path) -> Memory:
-    return parse(path, files.read_text(path, MAX_BYTES))
+    text = files.read_text(path, MAX_BYTES)
+    if not text.strip():
+        raise UserError("it is empty.", file=path)
+    return parse(path, text)
 
 
 def parse(path: Path, text: str) -> Memory:
@@ -93,9 +103,11 @@ def parse(path: Path, text: str) -> Memory:
         symbols=tuple(front.items("symbols")),
         source=front.text("source"),
         source_digest=front.word("source_digest"),
+        imported_from=front.text("imported_from"),
+        imported_digest=front.word("imported_digest"),
         priority=int(priority) if re.fullmatch(r"[0-9]{1,9}", priority) else 0,
         retired=front.word("status") in _RETIRED or bool(front.text("superseded_by")),
-        flaw=_flaw(text, front),
+        flaw="its frontmatter has no closing ---" if front.unclosed else "",
     )
 
 
@@ -107,9 +119,3 @@ def summarise(text: str, limit: int = 200) -> str:
         return line
     sentences = re.match(r".{20,}(?:[.!?](?= )|[。！？])", line[:limit])
     return sentences[0] if sentences else line[:limit].rsplit(" ", 1)[0] + "…"
-
-
-def _flaw(text: str, front: frontmatter.Frontmatter) -> str:
-    if front.unclosed:
-        return "its frontmatter has no closing ---"
-    return "it is empty" if not text.strip() else ""

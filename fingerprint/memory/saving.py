@@ -34,6 +34,7 @@ class Draft:
     agent: str = ""
     client: str = ""
     fields: Mapping[str, frontmatter.Value] = field(default_factory=dict)  # tags, paths and so on
+    proposed: bool = False  # waits for approval, whoever saves it
 
     @property
     def body(self) -> str:
@@ -139,7 +140,7 @@ def needs_approval(store: Store, draft: Draft) -> bool:
     rules = store.rules
     widens = rules.isolated and (draft.store == "user" or draft.client != store.client)
     gated = "approval" in rules.features or widens or bool(draft.fields.get("guard"))
-    return gated and run_by_agent()
+    return draft.proposed or (gated and run_by_agent())
 
 
 def _competes(entry: Entry, draft: Draft) -> bool:

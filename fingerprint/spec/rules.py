@@ -43,5 +43,5 @@ class Rules:
 
 
 def decays(features: "list[str] | frozenset[str]") -> bool:
-    """Without a trigger nothing is ever accessed, and a dormant memory could never come back."""
-    return any(trigger in features for trigger in TRIGGERS)
+    """Without a trigger or the server, nothing is accessed and nothing dormant comes back."""
+    return any(feature in features for feature in (*TRIGGERS, "mcp"))

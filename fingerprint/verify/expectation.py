@@ -95,7 +95,7 @@ def _by_hook(
 def _by_instructions(store: Store, setup: Setup) -> list[Wanted]:
     own = [entry for entry in store.entries if entry.store == setup.scope]
     inline = sections.always_disclosed(own, setup.spec.disclosure.open_decisions)
-    inline += sections.without_an_index(store.entries, setup.places)
+    inline += sections.without_an_index(store.entries, setup)
     found = [Wanted(entry.memory.name, entry.memory.description, "section") for entry in inline]
     generated, imported = wanted.indexes(setup, store.entries)
     listed = "\n".join(index.text or "" for index in generated if index.path in imported)

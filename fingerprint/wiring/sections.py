@@ -6,6 +6,8 @@ from pathlib import Path
 
 from fingerprint import files, git
 from fingerprint.client import builtin, instructions
+from fingerprint.errors import UserError
+from fingerprint.memory import layout, origins
 from fingerprint.memory.stated import states
 from fingerprint.memory.store import Entry
 from fingerprint.places import Places
@@ -44,8 +46,7 @@ def always_disclosed(entries: Sequence[Entry], open_decisions: int) -> list[Entr
 def own_instructions(places: Places, *, shared_only: bool) -> str:
     """What the user's instruction files say apart from our sections."""
     loaded = instructions.load(
-        Places() if places.is_user else Places(places.root),
-        lambda text: SECTION.remove(text, Path("CLAUDE.md")) if _well_marked(text) else text,
+        Places() if places.is_user else Places(places.root), _without_section
     )
     # A file that one clone alone has must not decide what the shared section says.
     private = {str(path.resolve()) for path in personal_files(places)}
@@ -94,7 +95,7 @@ def targets(setup: Setup, entries: Sequence[Entry], indexes: Sequence[Path]) -> 
     inline = [entry for entry in inline if entry.store == setup.scope]
     # A hook reaches every worktree, which an untracked file does not.
     personal = [] if spec.hooked and not places.is_user else [f for f in facts if f.personal]
-    local = [] if spec.hooked else without_an_index(entries, places)
+    local = [] if spec.hooked else without_an_index(entries, setup)
     shared = [fact for fact in facts if not fact.personal]
 
     bodies: dict[Path, str] = {}
@@ -117,11 +118,23 @@ def targets(setup: Setup, entries: Sequence[Entry], indexes: Sequence[Path]) -> 
     ]
 
 
-def without_an_index(entries: Sequence[Entry], places: Places) -> list[Entry]:
+def without_an_index(entries: Sequence[Entry], setup: Setup) -> list[Entry]:
     """Memories outside the project, which no import can reach."""
     unserved = {"local"} if Path(Places().spec_file).exists() else {"local", "user"}
     general = [entry for entry in entries if entry.in_use and not entry.agent and not entry.client]
-    return [entry for entry in general if entry.store in unserved and not places.is_user]
+    outside = [entry for entry in general if entry.store in unserved and not setup.places.is_user]
+    return not_loaded_elsewhere(outside, setup)
+
+
+def not_loaded_elsewhere(entries: list[Entry], setup: Setup) -> list[Entry]:
+    """Without the imported memories whose originals the client still loads or lists."""
+    if not any(entry.memory.origin for entry in entries):
+        return entries
+    loaded = instructions.load(setup.places)
+    if setup.answers.builtin_memory == "take-over":  # the setting may not be written yet
+        loaded.files.pop(os.path.join(builtin.memory_folder(setup.places), layout.INDEX), None)
+    originals = origins.Originals(setup.places, loaded)
+    return [entry for entry in entries if not originals.loads(entry.memory.origin)]
 
 
 def _body(
@@ -190,5 +203,8 @@ def _has_own_text(file: Path) -> bool:
     return bool(SECTION.remove(files.read_if_present(file) or "", file).strip())
 
 
-def _well_marked(text: str) -> bool:
-    return text.count("fingerprint:begin") == text.count("fingerprint:end") == 1
+def _without_section(text: str) -> str:
+    try:
+        return SECTION.remove(text, Path())
+    except UserError:
+        return text  # the plan reports broken markers, with the file's name

@@ -19,9 +19,9 @@ class Seeds:
     covered: dict[str, str] = field(default_factory=dict)  # an answer, and what already holds it
 
 
-def sow(setup: Setup, earlier: Answers) -> Seeds:
+def sow(setup: Setup, earlier: Answers, store: Store | None = None) -> Seeds:
     """An answer given in an earlier run had its turn: what became of its memory stands."""
-    store = Store(setup.places, rules_with(setup))
+    store = store or Store(setup.places, rules_with(setup))
     scope = setup.scope
     answers = setup.answers
     drafts = [saving.Draft(text, store=scope) for text in answers.corrections] + [

@@ -28,20 +28,22 @@ _BUILT_IN_AGENTS = {"explore", "plan", "general-purpose"}
 _EXCLUDE = Section("# ", "")
 
 
-def targets(setup: Setup, new: Sequence[Entry] = ()) -> list[Target]:
-    """`new` memories are about to be written along with the wiring."""
-    entries = [*Store(setup.places, rules_with(setup)).entries, *new]
+def targets(setup: Setup, new: Sequence[Entry] = (), store: Store | None = None) -> list[Target]:
+    """`new` memories, and the `store` as given, are about to be written along with the wiring."""
+    entries = [*(store or Store(setup.places, rules_with(setup))).entries, *new]
     skills, agents = _skills(setup), _agents(setup)
     said = [fact.text for fact in sections.covered(setup, entries) if not fact.personal]
     summary = _page(setup, said)
-    made = [summary, *(target for target in skills + agents if target.body)]
+    extras = _of_features(setup, setup.spec.features)
+    made: list[Target] = [summary, *(target for target in skills + agents if target.body)]
+    made += [target for target in extras if target.shared and "mcp" in setup.spec.features]
     wanted: list[Target] = [
         *_excludes(setup, [target.path for target in made]),
         summary,
         *from_memories(setup, entries),
         *skills,
         *agents,
-        *_of_features(setup, setup.spec.features),
+        *extras,
         settings(setup),
         _command(setup.places, setup.spec.hooked),
     ]
@@ -126,7 +128,7 @@ def indexes(setup: Setup, entries: Sequence[Entry]) -> tuple[list[Exact], list[P
     ]
     if not spec.hooked:
         inline = sections.always_disclosed(entries, spec.disclosure.open_decisions)
-        own = [entry for entry in own if entry not in inline]
+        own = sections.not_loaded_elsewhere([e for e in own if e not in inline], setup)
     clients = builtin.memory_folder(places) == str(setup.store.resolve()) and not places.is_user
     loaded_by_client = clients and setup.answers.builtin_memory != "take-over"
     loaded_by_client = loaded_by_client and builtin.memory_is_on(places)

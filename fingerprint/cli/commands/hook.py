@@ -1,19 +1,21 @@
+import os
 import sys
 from typing import Annotated
 
 import typer
 
 from fingerprint import hooks
-from fingerprint.cli import commands
+from fingerprint.cli import commands, output
 
 PANEL = commands.UPKEEP
 app = typer.Typer()
 
 
-@app.command()
+@app.command(context_settings={"ignore_unknown_options": True, "allow_extra_args": True})
 def hook(
-    event: Annotated[str, typer.Argument(metavar="EVENT", help="Such as SessionStart.")],
+    event: Annotated[str, typer.Argument(metavar="EVENT", help="Such as SessionStart.")] = "",
 ) -> None:
     """Answer one of Claude Code's events, read from standard input. Always exits 0."""
+    os.chdir(output.project_folder)
     sys.argv[1:] = [event]
     hooks.main()

@@ -132,7 +132,7 @@ def _caveats(store: Store, saved: saving.Saved) -> list[str]:
     if not rules.configured:
         return ["Nothing loads it yet: run `fingerprint init`."]
     triggers = {
-        "path": (memory.paths, "file-gotchas"),
+        "path": (memory.paths and "mcp" not in rules.features, "file-gotchas"),
         "error": (memory.errors, "recurring-errors"),
         "command": (memory.commands, "corrections"),
     }

@@ -1,0 +1,169 @@
+import shutil
+import subprocess
+
+import pytest
+from support.answers import CORRECTION, HOOKED, INVARIANT, TRIGGERS, memory
+from support.sandbox import FINGERPRINT, Sandbox
+
+AGENT = {"CLAUDECODE": "1"}
+
+
+def statuses(box, **options):
+    return {m["name"]: m["status"] for m in box.json("list", "--all", **options)["memories"]}
+
+
+def test_remember_recall_list_and_show(box):
+    box.init(TRIGGERS)
+    box.run(
+        *("remember", "Deploy: see PR #12 [/tmp]", "--name", "Deploy Notes", "--type", "project"),
+        *("--tag", "ops", "--why", "It broke once", "--path", "deploy/**", "--pin"),
+    )
+    [found] = box.json("recall", "deploying")["memories"]
+    wanted = {
+        "name": "deploy-notes",
+        "file": "deploy-notes.md",
+        "type": "project",
+        "description": "Deploy: see PR #12 [/tmp]",
+        "scope": "project",
+        "status": "pinned",
+    }
+    assert wanted.items() <= found.items()
+    assert box.json("list", "--tag", "ops")["memories"] == [found]
+    assert box.json("list", "--type", "user")["memories"] == []
+    assert "**Why:** It broke once" in box.run("show", "Deploy_Notes").stdout
+    assert "Did you mean deploy-notes" in box.run("show", "deploy-note", code=2).stderr
+
+
+def test_other_scripts_get_their_own_names_under_any_encoding(box):
+    env = {"PYTHONIOENCODING": "cp1252"}
+    box.run("remember", "部署前先跑测试", env=env)
+    box.run("remember", "提交前先格式化", env=env)
+    assert [m["name"] for m in box.json("recall", "测试", env=env)["memories"]] == [
+        "部署前先跑测试"
+    ]
+
+
+def test_a_name_cannot_leave_the_store(box):
+    box.run("remember", "Some rule here", "--name", "../../CLAUDE")
+    assert list(box.snapshot()) == [".claude/memory/claude.md"]
+
+
+def test_a_memory_is_archived_restored_and_only_purged_on_request(box):
+    original = memory("Use npm", unknown="kept")
+    box.write(".claude/memory/tools/npm.md", original)
+    box.run("forget", "npm")
+    assert (statuses(box), box.json("list")["memories"]) == ({"npm": "archived"}, [])
+    assert box.json("recall", "npm")["memories"] == []
+    box.run("restore", "npm")
+    box.run("pin", "npm")
+    box.run("unpin", "npm")
+    assert box.snapshot() == {".claude/memory/tools/npm.md": original.encode()}
+    box.run("forget", "npm", "--purge")
+    assert box.snapshot() == {}
+
+
+def test_only_the_rule_that_supersedes_loads(box):
+    box.init(TRIGGERS)
+    box.run("remember", "Use npm for installs", "--name", "old")
+    box.run("remember", "Use pnpm for installs", "--supersedes", "old")
+    context = box.context("SessionStart", source="startup")
+    assert "Use pnpm" in context
+    assert "Use npm" not in context
+
+
+def test_what_not_to_store_is_refused_with_its_reason(box):
+    box.init(HOOKED)
+    assert "already says this" in box.run("remember", CORRECTION.lower(), code=2).stderr
+    assert "CLAUDE.md already says" in box.run("remember", INVARIANT, code=2).stderr
+    box.run("remember", INVARIANT, "--force")
+
+
+def test_secrets_reach_no_file_and_no_screen(box):
+    token = "ghp" + "_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
+    done = box.init(TRIGGERS + f'invariants = ["CI logs in with {token}"]')
+    box.write(".git/fingerprint/secrets.txt", "\ufeffproject-nightjar\r\n")
+    saved = box.run("remember", f"{token} deploys project-nightjar", "--why", token, "--tag", token)
+    written = b"".join(name.encode() + data for name, data in box.snapshot().items()).decode()
+    for secret in (token, token.lower(), "nightjar"):
+        assert secret not in written + done.stdout + done.stderr + saved.stdout + saved.stderr
+
+
+def test_an_agent_proposes_and_only_a_person_approves(box):
+    box.init(TRIGGERS + 'blast_radius = "high"')
+    box.run("remember", "Deploys go out on Tuesdays", "--name", "deploys", env=AGENT)
+    box.run("remember", "Tabs beat spaces", "--name", "tabs", env=AGENT)
+    assert "Tuesdays" not in box.context("SessionStart", source="startup")
+    assert "_inbox" not in box.git("status", "--porcelain", "-uall")
+    box.run("approve", "deploys", env=AGENT, code=2)
+    box.run("approve", "deploys")
+    box.run("reject", "tabs")
+    assert statuses(box) == {"deploys": "fresh", "tabs": "archived"}
+    box.run("restore", "tabs", env=AGENT)
+    assert statuses(box)["tabs"] == "proposed"
+
+
+def test_a_guard_needs_a_person_even_without_approval(box):
+    box.init(TRIGGERS)
+    box.run("remember", "No pushing", "--command", "git push*", "--guard", env=AGENT)
+    assert statuses(box) == {"no-pushing": "proposed"}
+
+
+def test_the_narrower_scope_wins_a_clash_of_names(box):
+    box.init(TRIGGERS)
+    for scope in ("user", "project", "local"):
+        box.run("remember", f"The {scope} editor", "--name", "editor", "--scope", scope, "--force")
+    context = box.context("SessionStart", source="startup")
+    assert [scope in context for scope in ("The local", "The project", "The user")] == [
+        True,
+        False,
+        False,
+    ]
+    assert "The local editor" in box.run("show", "editor").stdout
+    assert "The user editor" in box.run("show", "user:editor").stdout
+
+
+def test_local_memories_follow_a_move_and_a_worktree_but_no_namesake(box):
+    box.init(TRIGGERS)
+    box.run("remember", "I am colour blind", "--type", "user")
+    box.commit()
+    box.context("SessionStart", source="startup")
+    box.root = shutil.move(box.root, box.base / "renamed")
+    box.git("worktree", "add", "-q", "../tree")
+    box.git("clone", "-q", ".", "../other/renamed")
+    assert "colour blind" in box.context("SessionStart", "s2", source="startup")
+    assert "colour blind" in box.context("SessionStart", "s3", source="startup", cwd="../tree")
+    assert Sandbox(box.base, "other/renamed").json("list")["memories"] == []
+
+
+def test_twenty_saves_at_once_all_land(box):
+    box.init(TRIGGERS)
+    saves = [
+        subprocess.Popen(
+            [*FINGERPRINT, "remember", f"Service {n} listens on port {8000 + n}", "--name", "port"],
+            cwd=box.root,
+            env=box.env,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        for n in range(20)
+    ]
+    assert [save.wait() for save in saves] == [0] * 20
+    assert len({m["description"] for m in box.json("list")["memories"]}) == 20
+    assert box.read(".claude/memory/MEMORY.md").count("listens on") == 20
+
+
+@pytest.mark.parametrize("content", [b"caf\xe9", b"x" * 1_000_001, b""], ids=range(3))
+def test_one_bad_file_costs_only_itself(box, content):
+    box.init(HOOKED)
+    box.write(".claude/memory/bad.md", content)
+    context = box.context("SessionStart", source="startup")
+    assert CORRECTION in context
+    assert "bad.md" not in context
+    assert "bad.md" in box.run("doctor", code=1).stdout
+
+
+def test_a_link_out_of_the_project_is_not_followed(box):
+    box.init(HOOKED)
+    (box.home / "diary").write_text("Nobody must read this")
+    (box.root / ".claude/memory/link.md").symlink_to(box.home / "diary")
+    assert "Nobody" not in box.context("SessionStart", source="startup")
