@@ -42,6 +42,8 @@ def best_first(session: Session, cards: list[Card], uses: dict[str, Use]) -> lis
 
 def _recent_files(session: Session) -> list[str]:
     """Files with uncommitted changes, then those of the last few commits."""
+    if session.recent_files is not None:
+        return session.recent_files[:_MOST_FILES]
     if not session.project.git_root:
         return []
     folder = session.project.worktree

@@ -12,6 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from fingerprint.client.instructions import Loaded
     from fingerprint.spec.rules import Rules
 
 # Time for reading changed files, well inside each hook's timeout.
@@ -37,6 +38,10 @@ class Reply:
 class Session:
     """With `scratch`, it works on copies in memory and leaves the records as they were."""
 
+    # A replay gives these, which are otherwise read from the checkout as it is today.
+    loaded: "Loaded | None" = None
+    recent_files: list[str] | None = None
+
     def __init__(
         self,
         event: str,
@@ -45,6 +50,7 @@ class Session:
         project: Places | None = None,
         *,
         scratch: bool = False,
+        index: Index | None = None,
     ) -> None:
         self.event = event
         self.payload = payload
@@ -55,9 +61,9 @@ class Session:
         self.context_id = self.text("agent_id")  # each subagent has a context of its own
         self.cwd = os.path.realpath(self.text("cwd") or self.project.start)
         self.probe = bool(os.environ.get("FINGERPRINT_PROBE"))
-        self.ledger = Ledger(places, scratch=scratch)
+        self.ledger = index.ledger if index else Ledger(places, scratch=scratch)
         seconds = _START_SECONDS if event == "SessionStart" else _OTHER_SECONDS
-        self.index = Index(places, self.ledger, scratch=scratch, seconds=seconds)
+        self.index = index or Index(places, self.ledger, scratch=scratch, seconds=seconds)
         self.outcomes: list[tuple[str, str, str, str]] = []  # key, trigger, why and outcome
         self._joined: tuple[bool, Audience] | None = None
 

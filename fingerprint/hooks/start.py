@@ -35,7 +35,8 @@ def handle(session: Session) -> Reply:
             return Reply()  # the transcript still holds what was disclosed
     audience = session.audience
     blind = bool(session.context_id) and audience.agent in WITHOUT_INSTRUCTIONS
-    loaded = instructions.Loaded() if blind else instructions.load(session.project)
+    loaded = instructions.Loaded() if blind else session.loaded
+    loaded = loaded or instructions.load(session.project)
     always, fresh = choose(session)
     if session.context_id and not all(map(session.index.is_current, always + fresh)):
         session.index.sync()
@@ -163,7 +164,7 @@ def _put_command_on_path(session: Session) -> None:
     file = os.environ.get("CLAUDE_ENV_FILE")
     levels = (session.places, Places())
     folder = next((p.command_folder for p in levels if os.path.isdir(p.command_folder)), None)
-    if file and folder:
+    if file and folder and not session.scratch:
         with open(file, "a", encoding="utf-8") as stream:
             # Git Bash spells C:\x as /c/x in PATH, and `pwd` knows how.
             entry = shlex.quote(folder) if os.sep == "/" else f'"$(cd {shlex.quote(folder)}; pwd)"'

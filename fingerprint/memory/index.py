@@ -106,7 +106,7 @@ class Index:
             places.make_state()
         self.places = places
         self.db = database.connect(file_of(places), scratch=scratch)
-        self._ledger = ledger
+        self.ledger: Ledger = ledger
         self._seconds = seconds
         state = self._state()
         watched = state.get("watched", {})
@@ -120,7 +120,7 @@ class Index:
     def sync(self) -> None:
         from fingerprint.memory import indexing
 
-        indexing.sync(self.db, self.places, self._ledger, self._seconds)
+        indexing.sync(self.db, self.places, self.ledger, self._seconds)
         self._adopt(self._state())
 
     def catch_edits(self) -> None:

@@ -53,16 +53,28 @@ def sync(db: Connection, places: Places, ledger: Ledger, seconds: float) -> None
         stamps |= {f"{scope}:{file}": stamp for file, stamp in memories.items()}
     state["has_user_memories"] = any(key.startswith("user:") for key in stamps)
     files = functools.cache(lambda: _project_files(places))
+    read = functools.partial(read_entry, places, rules)
     while True:
         with database.begin(db):
             waiting = _drop_outdated(db, stamps)
-            added = _add(db, places, rules, {key: stamps[key] for key in waiting[:_BATCH]}, files)
+            added = _add(db, read, {key: stamps[key] for key in waiting[:_BATCH]}, files)
             done = len(waiting) <= _BATCH
             _mark_special(db)
             _save(db, state | {"watched": watched if done else {}})
         ledger.enrol(added)
         if done or time.monotonic() > deadline:
             return
+
+
+def hold(db: Connection, stamps: dict[str, str], read: Callable[[str, str], Entry]) -> list[str]:
+    """Index exactly these memories, which need not be on disk. Returns the keys that were read."""
+    with database.begin(db):
+        if database.version(db) != _VERSION:
+            _create(db)
+        waiting = _drop_outdated(db, stamps)
+        added = _add(db, read, {key: stamps[key] for key in waiting}, frozenset)
+        _mark_special(db)
+    return added
 
 
 def _prepare(db: Connection, places: Places, sources: dict[str, str]) -> dict[str, Any]:
@@ -120,8 +132,7 @@ def _drop_outdated(db: Connection, stamps: dict[str, str]) -> list[str]:
 
 def _add(
     db: Connection,
-    places: Places,
-    rules: Rules,
+    read: Callable[[str, str], Entry],
     stamps: dict[str, str],
     files: Callable[[], frozenset[str]],
 ) -> list[str]:
@@ -130,7 +141,7 @@ def _add(
         row = db.execute("INSERT INTO memories (key, stamp) VALUES (?, ?)", (key, stamp))
         scope, _, file = key.partition(":")
         try:
-            entry = read_entry(places, rules, scope, file)
+            entry = read(scope, file)
         except UserError:
             continue  # one bad file costs only itself, and `doctor` names it
         if entry.in_use:

@@ -151,6 +151,10 @@ class Usage:
             " (SELECT id FROM sessions WHERE NOT probe ORDER BY rowid DESC LIMIT 1) ORDER BY rowid"
         ).fetchall()
 
+    def erase(self) -> None:
+        for table in ("counters", "sessions", "memories", "surfaced"):
+            self.db.execute(f"DELETE FROM {table}")
+
     def drop_old_details(self) -> None:
         self.db.execute(
             "DELETE FROM surfaced WHERE session IN"

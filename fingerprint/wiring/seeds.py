@@ -51,7 +51,8 @@ def sow(setup: Setup, earlier: Answers, store: Store | None = None) -> Seeds:
 
 def _reordered(holder: Entry, draft: saving.Draft) -> list[Exact]:
     memory, priority = holder.memory, draft.fields.get("priority")
-    if not (priority and memory.is_open_decision and holder.in_use) or memory.priority == priority:
+    is_open = memory.is_open_decision and holder.in_use and memory.path.exists()
+    if not (priority and is_open) or memory.priority == priority:
         return []
     text = frontmatter.with_field(files.read_exact(memory.path), "priority", priority)
     return [Exact(memory.path, text, shared=True)]
