@@ -64,14 +64,14 @@ def local(source: str) -> Checkout | None:
 
 def cloned(source: str, stop: threading.Event) -> Checkout:
     """A clone is reused while the remote's HEAD stands still, or cannot be reached."""
-    url = _url(source)
+    url = url_of(source)
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "fingerprint/clones"
     cache.mkdir(parents=True, exist_ok=True)
     clone = cache / hashlib.sha256(shown(url).encode()).hexdigest()[:24]
     with FileLock(clone.with_suffix(".lock"), timeout=MAX_CLONE_SECONDS + _ASK_SECONDS):
         if clone.exists():
             try:
-                remote = _git(["ls-remote", "--", url, "HEAD"], cache, _ASK_SECONDS, stop)
+                remote = run_git(["ls-remote", "--", url, "HEAD"], cache, _ASK_SECONDS, stop)
             except UserError:
                 return Checkout(clone, "It could not be reached, so an earlier clone was read.")
             if remote.split()[:1] == (git.ask(clone, "rev-parse", "HEAD") or "").split():
@@ -88,7 +88,7 @@ def _is_bare(folder: Path) -> bool:
     return all(os.path.exists(folder / name) for name in ("HEAD", "objects", "refs"))
 
 
-def _url(source: str) -> str:
+def url_of(source: str) -> str:
     if _is_folder(source):
         return Path(source).expanduser().resolve().as_uri()
     if os.path.isfile(source):
@@ -107,14 +107,14 @@ def _clone(url: str, clone: Path, stop: threading.Event) -> None:
     with tempfile.TemporaryDirectory(dir=clone.parent, ignore_cleanup_errors=True) as staging:
         draft = Path(staging, "clone")
         arguments = ["clone", *settings, *shallow, "--origin=origin", "--", url, str(draft)]
-        _git(arguments, draft.parent, MAX_CLONE_SECONDS, stop, growing=draft)
+        run_git(arguments, draft.parent, MAX_CLONE_SECONDS, stop, growing=draft)
         git.ask(draft, "remote", "remove", "origin")  # its URL may hold a token
         if clone.exists():
             clone.rename(Path(staging, "outdated"))
         draft.rename(clone)
 
 
-def _git(
+def run_git(
     arguments: list[str],
     cwd: Path,
     seconds: int,
@@ -123,7 +123,7 @@ def _git(
 ) -> str:
     """Run git without prompts, and end it at the limits of time and size."""
     if shutil.which("git") is None:
-        raise UserError("git is not installed, so only folders can be audited.")
+        raise UserError("git is not installed, so only local files can be read.")
     from git import Git  # the import is slow, and fails without git
 
     handle = Git(cwd).execute(

@@ -8,42 +8,80 @@ import tomli_w
 import tomlkit
 
 from fingerprint import files, rendering, tomlfile
-from fingerprint.spec import catalogue, page
+from fingerprint.spec import catalogue, comments, page
 from fingerprint.spec.answers import PERSONAL, Answers
-from fingerprint.spec.choose import choose
+from fingerprint.spec.catalogue import INJECTIONS, Injection, Strategy
+from fingerprint.spec.choose import Choice, choose, uncovered
 from fingerprint.spec.model import NUMBER_TABLES, Audit, Personal, Spec, set_values
 
 _HEADROOM = 1.25
 
 
-def design(answers: Answers, audit: Audit, earlier: Spec | None, store_bytes: int = 0) -> Spec:
-    """The smallest spec for the answers. Numbers and the store's place carry over."""
-    choice = choose(answers, catalogue.load(), lambda s: len(audit.seen.get(s.name, ())))
-    base = earlier or Spec()
-    compaction = base.compaction
-    if earlier is None and store_bytes * _HEADROOM > compaction.max_kb * 1000:
-        roomy = math.ceil(store_bytes * _HEADROOM / 10_000) * 10
-        compaction = compaction.model_copy(update={"max_kb": roomy})
-    names = tuple(strategy.name for strategy in choice.strategies)
-    spec = base.model_copy(
-        update={
-            "strategies": names,
-            "injection": choice.injection,
-            "compaction": compaction,
-            "answers": shareable(answers),
-        }
-    )
+def design(answers: Answers, audit: Audit, earlier: Spec | None, *, keep: bool = False) -> Spec:
+    """The smallest spec for the answers, with whatever was set by hand in the earlier one.
+
+    With `keep`, as for a template, the answers may add strategies but take none away.
+    """
+
+    def pick(given: Answers) -> Choice:
+        return choose(given, catalogue.load(), lambda s: len(audit.seen.get(s.name, ())))
+
+    # Personal facts load under any spec, so a teammate's never change the shared one.
+    if earlier and _without_personal(answers).model_dump() == earlier.answers.model_dump():
+        return earlier
+    spec = (earlier or Spec()).model_copy(update={"answers": shareable(answers)})
     if earlier and _calls_for(earlier.answers) == _calls_for(spec.answers):
-        # The answers ask for nothing new, so strategies that were chosen by hand stand.
-        return spec.model_copy(update=earlier.model_dump(include={"strategies", "injection"}))
-    return spec
+        return spec
+    choice = pick(answers)
+    if earlier:
+        outgrown = Choice((), ()) if keep else pick(earlier.answers)
+        choice = _with_hand_edits(earlier, outgrown, choice, answers)
+    names = tuple(strategy.name for strategy in choice.strategies)
+    return spec.model_copy(update={"strategies": names, "injection": choice.injection})
+
+
+def _with_hand_edits(earlier: Spec, before: Choice, after: Choice, answers: Answers) -> Choice:
+    """Change `earlier` only as far as the choice moved from `before` to `after`."""
+    listed = catalogue.named(earlier.strategies)
+    if Choice(tuple(listed), earlier.injection) == before:
+        return after
+    kept = [s for s in listed if s in after.strategies or s not in before.strategies]
+    if answers.injection and answers.injection != earlier.answers.injection:
+        routes = set(answers.injection)
+    else:
+        routes = set(earlier.injection) - (set(before.injection) - set(after.injection))
+        routes |= _missing_routes([s for s in kept if s in earlier.chosen], routes)
+    # A need that was left uncovered on purpose stays so.
+    waived = {need.name for need in uncovered(earlier.chosen, earlier.answers)}
+    working = [strategy for strategy in kept if routes & set(strategy.works_with)]
+    wanted = {need.name for need in uncovered(working, answers)} - waived
+    added = [strategy for strategy in after.strategies if wanted & set(strategy.covers)]
+    routes |= _missing_routes(added, routes)
+    strategies = tuple(strategy for strategy in catalogue.load() if strategy in kept + added)
+    return Choice(strategies, tuple(r for r in INJECTIONS if r in routes) or after.injection)
+
+
+def _missing_routes(strategies: list[Strategy], routes: set[Injection]) -> set[Injection]:
+    return {s.works_with[0] for s in strategies if routes.isdisjoint(s.works_with)}
+
+
+def with_room(spec: Spec, store_bytes: int) -> Spec:
+    """A store that a new spec adopts starts within its limit."""
+    if store_bytes * _HEADROOM <= spec.compaction.max_kb * 1000:
+        return spec
+    roomy = {"max_kb": math.ceil(store_bytes * _HEADROOM / 10_000) * 10}
+    return spec.model_copy(update={"compaction": spec.compaction.model_copy(update=roomy)})
 
 
 def shareable(answers: Answers) -> Answers:
     """Without what is personal, but still calling for the strategy that carries it."""
-    without = answers.model_copy(update={key: getattr(Answers(), key) for key in PERSONAL})
+    without = _without_personal(answers)
     missing = {need.name for need in answers.needs()} - {need.name for need in without.needs()}
     return without.model_copy(update={"re_explain": (*without.re_explain, *sorted(missing)[::-1])})
+
+
+def _without_personal(answers: Answers) -> Answers:
+    return answers.model_copy(update={key: getattr(Answers(), key) for key in PERSONAL})
 
 
 def personal_text(personal: Personal) -> str:
@@ -60,7 +98,7 @@ def spec_text(spec: Spec, audit: Audit, existing: str | None, *, user: bool = Fa
         strategies=page.reasons(spec, audit).strategies,
         injection=spec.injection,
         memory_dir=spec.memory_dir,
-        numbers=spec.enforced_numbers(),
+        numbers=spec.written_numbers(),
         answers=set_values(spec.answers),
         audit=set_values(spec.audit),
     )
@@ -70,7 +108,7 @@ def spec_text(spec: Spec, audit: Audit, existing: str | None, *, user: bool = Fa
     old = tomlfile.parse(existing, Spec, "the spec")
     for key in ("strategies", "injection", "memory_dir", "audit"):
         if getattr(old, key) != getattr(spec, key) and key in model:
-            document[key] = model[key]
+            document[key] = comments.carried_over(document.get(key), model[key], _is_generated)
     for table in ("answers", *NUMBER_TABLES):
         _update(document, model, table, getattr(old, table), getattr(spec, table))
     text = re.sub(r"\n{3,}(?=\[)", "\n\n", document.as_string())
@@ -85,19 +123,24 @@ def _update(document: Any, model: Any, name: str, old: tomlfile.Table, new: toml
         if wanted:
             document[name] = wanted
         return
-    table, defaults = document[name], type(new)()
+    table = document[name]
     for key in type(new).model_fields:
         changed = getattr(old, key) != getattr(new, key)
-        is_default = getattr(new, key) == getattr(defaults, key)
-        if key in wanted and (changed or key not in table):
+        if key in wanted and key not in table:
             table[key] = wanted[key]
-        elif changed and not is_default:
-            table[key] = getattr(new, key)
-        # A number that someone tuned stays, for the day its strategy comes back.
-        elif key in table and key not in wanted and is_default and (changed or name != "answers"):
+        elif key in wanted and changed:
+            # A bare number takes over the comment beside the old one.
+            value = comments.carried_over(table[key], wanted[key], _is_generated)
+            table[key] = int(value) if name in NUMBER_TABLES else value
+        elif key in table and key not in wanted and (changed or name != "answers"):
             del table[key]
     if not table and "#" not in table.as_string():
         del document[name]
+
+
+def _is_generated(comment: str) -> bool:
+    summaries = [f"# {strategy.summary}" for strategy in catalogue.load()]
+    return comment.startswith(("# Seen in ", *summaries))
 
 
 def _calls_for(answers: Answers) -> tuple[set[str], set[str]]:

@@ -116,7 +116,7 @@ class Spec(Versioned):
         return not {"hook", "agent-scoped"}.isdisjoint(self.injection)
 
     def enforced_numbers(self) -> dict[str, dict[str, int]]:
-        """The numbers that something acts on. The others are left out of the file and the page."""
+        """The numbers that something acts on. The others are left out of the page."""
         memories, triggers = "memories" in self.features, decays(self.features)
         enforced = {
             "open_decisions": memories,
@@ -132,6 +132,15 @@ class Spec(Versioned):
         }
         return {name: keys for name, keys in tables.items() if keys}
 
+    def written_numbers(self) -> dict[str, dict[str, int]]:
+        """Those, and any that someone tuned: it stays for the day its strategy comes back."""
+        enforced = self.enforced_numbers()
+        tables = {
+            name: enforced.get(name, {}) | getattr(self, name).model_dump(exclude_defaults=True)
+            for name in NUMBER_TABLES
+        }
+        return {name: keys for name, keys in tables.items() if keys}
+
 
 class Personal(Versioned):
     """One person's answers for one project. Never in git."""
@@ -140,6 +149,7 @@ class Personal(Versioned):
     preferences: Lines = ()
     builtin_memory: BuiltinMemory | None = None
     private: bool = False
+    template: str = ""  # a template's absolute path, which no committed file may hold
 
 
 def set_values(table: Table) -> dict[str, Any]:

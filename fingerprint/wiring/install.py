@@ -1,13 +1,14 @@
 """Whole jobs: setting up from answers, applying a spec, and taking it all out again."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from fingerprint import files, tomlfile
 from fingerprint.client import builtin
-from fingerprint.memory import index, layout
-from fingerprint.memory.store import Store
+from fingerprint.memory import index, layout, record
+from fingerprint.memory.store import Entry, Store
 from fingerprint.places import Places
 from fingerprint.spec import design
 from fingerprint.spec import setup as setups
@@ -17,6 +18,18 @@ from fingerprint.spec.setup import Setup
 from fingerprint.wiring import credits, sections, seeds, wanted
 from fingerprint.wiring.plan import Plan
 from fingerprint.wiring.targets import Exact
+
+BASE = "fingerprint.template.toml"
+
+
+@dataclass(frozen=True)
+class Start:
+    """What a template makes of a project, before any answers."""
+
+    spec: Spec
+    memories: Mapping[str, str | None]  # by path within the store: the new text, or None
+    base: str  # the text of its base file
+    local_source: str  # where it lies on this machine, if it does
 
 
 @dataclass(frozen=True)
@@ -37,35 +50,53 @@ def earlier_setup(places: Places) -> Setup | None:
     return Setup(places, tomlfile.load(shelved_spec(places), Spec), setups.personal(places))
 
 
-def propose(places: Places, answers: Answers, audit: Audit, *, private: bool) -> Proposal:
+def propose(
+    places: Places, answers: Answers, audit: Audit, *, private: bool, start: Start | None = None
+) -> Proposal:
     earlier = earlier_setup(places)
+    before = setups.personal(places)
     personal = Personal(
         **answers.model_dump(include=set(PERSONAL)),
-        private=private or setups.personal(places).private,
+        private=private or before.private,
+        template=start.local_source if start else before.template,
     )
-    store = (earlier or Setup(places, Spec(), personal)).store
-    size = sum(os.lstat(store / file).st_size for file in layout.walk(str(store))[0])
     found = credits.in_full(audit)
-    spec = design.design(answers, found, earlier.spec if earlier else None, size)
+    basis = start.spec if start else earlier.spec if earlier else None
+    spec = design.design(answers, found, basis, keep=start is not None)
+    if earlier is None:
+        folder = Setup(places, spec, personal).store
+        size = sum(os.lstat(folder / file).st_size for file in layout.walk(str(folder))[0])
+        spec = design.with_room(spec, size)
     setup = Setup(places, spec.model_copy(update={"audit": audit}), personal)
-    sown = seeds.sow(setup, earlier.spec.answers if earlier else Answers())
+    brought = start.memories if start else {}
+    store = _store_after(setup, brought)
+    sown = seeds.sow(setup, earlier.spec.answers if earlier else Answers(), store)
     text = design.spec_text(setup.spec, found, _spec_text(places), user=places.is_user)
-    own = Exact(Path(places.personal_file), design.personal_text(personal))
-    targets = [*wanted.targets(setup, sown.entries), *sown.files, own, *_spec_at_home(places, text)]
-    held = sections.covered(setup, Store(places, setups.rules_with(setup)).entries)
+    targets = [
+        *wanted.targets(setup, sown.entries, store),
+        *(Exact(setup.store / file, memory, shared=True) for file, memory in brought.items()),
+        *(seed for seed in sown.files if seed.path not in map(setup.store.joinpath, brought)),
+        Exact(Path(places.personal_file), design.personal_text(personal)),
+        *_spec_at_home(places, text),
+        *_place_base(places, start.base if start else base_text(places), hidden=personal.private),
+    ]
+    held = sections.covered(setup, store.entries)
     covered = {fact.text: "your own instructions or memories" for fact in held} | sown.covered
     return Proposal(setup, Plan(places, targets), covered)
 
 
 def apply_plan(setup: Setup, *, force: bool = False) -> Plan:
-    restored = _spec_at_home(setup.places, _spec_text(setup.places))
-    return Plan(setup.places, [*wanted.targets(setup), *restored], force=force)
+    places = setup.places
+    restored = _spec_at_home(places, _spec_text(places))
+    restored += _place_base(places, base_text(places), hidden=setup.personal.private)
+    return Plan(places, [*wanted.targets(setup), *restored], force=force)
 
 
 def removal_plan(places: Places) -> Plan:
     """It works with the spec gone too, since hooks may have outlived it."""
     setup = setups.find(places) or Setup(places, Spec(), setups.personal(places))
     shelve = [Exact(shelved_spec(places), _spec_text(places)), Exact(Path(places.spec_file), None)]
+    shelve += _place_base(places, base_text(places), hidden=True)
     return Plan(places, [*shelve, *wanted.removal(setup)])
 
 
@@ -108,3 +139,33 @@ def _spec_text(places: Places) -> str | None:
 
 def _spec_at_home(places: Places, text: str | None) -> list[Exact]:
     return [Exact(Path(places.spec_file), text, shared=True), Exact(shelved_spec(places), None)]
+
+
+def base_file(places: Places) -> Path:
+    """The template as it was last taken: beside the spec, unless private or uninstalled."""
+    shared, hidden = Path(places.claude, BASE), Path(places.state, BASE)
+    return hidden if hidden.exists() and not shared.exists() else shared
+
+
+def base_text(places: Places) -> str | None:
+    return files.read_if_present(base_file(places))
+
+
+def _place_base(places: Places, text: str | None, *, hidden: bool) -> list[Exact]:
+    return [
+        Exact(Path(places.claude, BASE), None if hidden else text, shared=True),
+        Exact(Path(places.state, BASE), text if hidden else None),
+    ]
+
+
+def _store_after(setup: Setup, changes: Mapping[str, str | None]) -> Store:
+    """The memories as they will be read once these files are written or removed."""
+    store = Store(setup.places, setups.rules_with(setup))
+    entries = [e for e in store.entries if e.store != setup.scope or e.file not in changes]
+    for file, text in changes.items():
+        if text is not None and not layout.shelf_of(file)[0]:
+            audience = layout.audience_of(file, store.rules.clients)
+            memory = record.parse(setup.store / file, files.plain(text))
+            entries.append(Entry(memory, setup.scope, file, *audience))
+    store.entries = sorted(entries, key=lambda e: (layout.SCOPES.index(e.scope), e.key))
+    return store

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from fingerprint.cli import commands, memories
+from fingerprint.cli import commands, memories, template_view
 from fingerprint.cli.wizard import flow
 from fingerprint.errors import UserError
 
@@ -16,6 +16,12 @@ def init(
     answers: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Take the answers from a TOML file.")
     ] = None,
+    template: Annotated[
+        str | None,
+        typer.Option(
+            "--from", metavar="TEMPLATE", help="Start from a starter, a file or URL#REF:PATH."
+        ),
+    ] = None,
     audit: Annotated[
         list[str] | None,
         typer.Option(metavar="SOURCE", help="Audit this folder, git URL or owner/name."),
@@ -25,6 +31,7 @@ def init(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show, but write nothing.")] = False,
     no_verify: Annotated[bool, typer.Option("--no-verify", help="Skip the last phase.")] = False,
+    allow_guards: template_view.AllowGuards = False,
 ) -> None:
     """Answer a few questions; get a memory spec, wired in and verified."""
     places = memories.places_for(user)
@@ -33,6 +40,8 @@ def init(
             "This is your home or Claude Code's own folder, not a project.",
             fix="Run it in a project, or pass --user to set up what holds in every project.",
         )
-    options = flow.Options(answers, audit or [], private, yes, dry_run, not no_verify)
+    options = flow.Options(
+        answers, audit or [], private, yes, dry_run, not no_verify, template, allow_guards
+    )
     if not flow.run(places, options):
         raise typer.Exit(1)

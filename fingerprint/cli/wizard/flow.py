@@ -1,10 +1,10 @@
 """The five phases, in order."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fingerprint import tomlfile
-from fingerprint.cli import output, plan_view
+from fingerprint.cli import output, plan_view, template_view
 from fingerprint.cli.wizard.survey import survey
 from fingerprint.client import launch
 from fingerprint.errors import UserError
@@ -27,6 +27,8 @@ class Options:
     yes: bool
     dry_run: bool
     verify: bool
+    template: str | None = None
+    allow_guards: bool = False
 
 
 def run(places: Places, options: Options) -> bool:
@@ -39,6 +41,11 @@ def run(places: Places, options: Options) -> bool:
             "There is no terminal to hold the interview in.",
             fix="Pass --answers FILE, or --yes to take the defaults.",
         )
+    start = None
+    if options.template is not None:
+        start = template_view.adopt(
+            places, options.template, ask=not options.yes, allow_guards=options.allow_guards
+        )
     draft = progress.saved_draft(places) if asking else None
     if draft and not output.confirm("Carry on with the interview that you left?"):
         draft = None
@@ -49,16 +56,16 @@ def run(places: Places, options: Options) -> bool:
         output.say("Keeping the earlier audit. `--audit SOURCE` makes a new one.")
         audit = known
     else:
-        audit = survey(options.audit, ask=asking)
+        audit = survey(options.audit, ask=asking and not start)
 
     _phase("Interview")
     if asking:
-        answers = _interview(places, draft or _opening_draft(earlier, audit), options)
+        answers = _interview(places, draft or _opening_draft(earlier, audit, start), options)
     else:
-        answers = _unattended(places, given, earlier)
+        answers = _unattended(places, given, earlier, start)
 
     _phase("Spec")
-    proposal = install.propose(places, answers, audit, private=options.private)
+    proposal = install.propose(places, answers, audit, private=options.private, start=start)
     _print_reasons(proposal)
 
     _phase("Wiring")
@@ -79,13 +86,22 @@ def _phase(name: str) -> None:
     output.say(f"{chr(10) if number > 1 else ''}[{number}/{len(_PHASES)}] {name}", "bold cyan")
 
 
-def _opening_draft(earlier: Setup | None, audit: Audit) -> progress.Draft:
+def _opening_answers(earlier: Setup | None, start: install.Start | None) -> Answers:
+    if start is None:
+        return earlier.answers if earlier else Answers()
+    return replace(earlier, spec=start.spec).answers if earlier else start.spec.answers
+
+
+def _opening_draft(
+    earlier: Setup | None, audit: Audit, start: install.Start | None
+) -> progress.Draft:
     """A configured project opens on the summary; a teammate is asked the personal questions."""
+    answers = _opening_answers(earlier, start)
     if earlier is None:
-        return progress.Draft(audit=audit)
+        return progress.Draft(asked=tuple(answers.model_fields_set), answers=answers, audit=audit)
     returning = Path(earlier.places.personal_file).exists()
     asked = [q.key for q in questions.load() if returning or not q.personal]
-    return progress.Draft(asked=tuple(asked), answers=earlier.answers, audit=audit)
+    return progress.Draft(asked=tuple(asked), answers=answers, audit=audit)
 
 
 def _interview(places: Places, draft: progress.Draft, options: Options) -> Answers:
@@ -96,20 +112,23 @@ def _interview(places: Places, draft: progress.Draft, options: Options) -> Answe
         return conduct(interview)
     except KeyboardInterrupt:
         if interview.asked and not options.dry_run:
-            output.warn("Your answers so far are kept: `fingerprint init` carries on from here.")
+            output.warn("Your answers so far are kept: the same command carries on from here.")
         raise
 
 
-def _unattended(places: Places, given: Answers | None, earlier: Setup | None) -> Answers:
-    if given is None and earlier is None:
-        project = "" if places.is_user else hints.description(Path(places.root))
-        given = Answers(project=project, re_explain=("project",))
-    start = earlier.answers.model_dump(exclude_defaults=True) if earlier else {}
+def _unattended(
+    places: Places, given: Answers | None, earlier: Setup | None, start: install.Start | None
+) -> Answers:
+    known = _opening_answers(earlier, start).model_dump(exclude_defaults=True)
     stated = given.model_dump(exclude_unset=True) if given else {}
-    if stated.keys() - set(PERSONAL):
+    if given is None and earlier is None:
+        known = known if start else {"re_explain": ("project",)}
+        if "project" in known.get("re_explain", ()) and not places.is_user:
+            known.setdefault("project", hints.description(Path(places.root)))
+    if stated.keys() - set(PERSONAL) and not start:
         # A file replaces the shared answers, unless it has only personal ones: a teammate's.
-        start = {key: value for key, value in start.items() if key in PERSONAL}
-    answers, masked = progress.without_secrets(places, Answers(**start | stated))
+        known = {key: value for key, value in known.items() if key in PERSONAL}
+    answers, masked = progress.without_secrets(places, Answers(**known | stated))
     if answers.builtin_memory is None and install.builtin_default(places, answers) == "take-over":
         answers = answers.model_copy(update={"builtin_memory": "take-over"})
     output.say("Answers are taken as given." if stated else "Taking the defaults.")
