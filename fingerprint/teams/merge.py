@@ -55,6 +55,8 @@ def _items(base: list[str], ours: list[str], theirs: list[str]) -> list[str]:
     position = 0
     for item in other:
         if item not in base and item not in merged:
+            while position < len(merged) and merged[position] not in base:
+                position += 1
             merged.insert(position, item)
         if item in merged:
             position = merged.index(item) + 1

@@ -131,7 +131,7 @@ def _unattended(
     answers, masked = progress.without_secrets(places, Answers(**known | stated))
     if answers.builtin_memory is None and install.builtin_default(places, answers) == "take-over":
         answers = answers.model_copy(update={"builtin_memory": "take-over"})
-    output.say("Answers are taken as given." if stated else "Taking the defaults.")
+    output.say("Answers are taken as given." if stated or start else "Taking the defaults.")
     for words in answers.own_words:
         output.say(f"“{words}” is read as: {', '.join(answers.meaning(words)) or 'nothing known'}.")
     if masked:
