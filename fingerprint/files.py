@@ -14,6 +14,8 @@ from fingerprint.errors import UserError
 MAX_BYTES = 5_000_000
 BOM = "\ufeff"
 
+_DRAFT = ".fingerprint-tmp"
+
 
 def read_exact(path: Path, limit: int = MAX_BYTES) -> str:
     """The file's text with its line endings and byte-order mark, so it can be written back."""
@@ -71,7 +73,7 @@ def write_all(changes: Mapping[Path, str | None]) -> None:
             _require_writable(target)
             if text is not None:
                 _make_folders(target.parent, made)
-                staged[target] = draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+                staged[target] = draft = target.with_name(f".{target.name}.{os.getpid()}{_DRAFT}")
                 _stage(draft, target, text)
     except BaseException as error:
         _discard(staged, made)
@@ -82,6 +84,8 @@ def write_all(changes: Mapping[Path, str | None]) -> None:
                 file=target,
             ) from None
         raise
+    for folder in {target.parent for target in staged}:
+        _sweep(folder)
     with _interrupts_deferred():
         for target, ready in staged.items():
             if ready is None:
@@ -133,6 +137,16 @@ def _discard(staged: Mapping[Path, Path | None], made: list[Path]) -> None:
     for folder in reversed(made):
         with contextlib.suppress(OSError):
             folder.rmdir()
+
+
+def _sweep(folder: Path) -> None:
+    """Remove the drafts of a run that was killed. On Windows, asking after a process ends it."""
+    for draft in folder.glob(f".*.*[0-9]{_DRAFT}") if os.name == "posix" else ():
+        with contextlib.suppress(ValueError, PermissionError):
+            try:
+                os.kill(int(draft.stem.rpartition(".")[2]), 0)
+            except ProcessLookupError:
+                draft.unlink(missing_ok=True)
 
 
 @contextlib.contextmanager

@@ -5,14 +5,13 @@ import os
 from fingerprint import leanjson
 from fingerprint.memory import database, layout
 from fingerprint.memory.triggers.presence import missing
+from fingerprint.memory.usage import Ledger
 from fingerprint.places import Places
 from fingerprint.spec.rules import Rules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-    from fingerprint.memory.usage import Ledger
 
 
 def file_of(places: Places) -> str:
@@ -23,6 +22,11 @@ def sources_of(places: Places) -> list[str]:
     """The files that the rules are made from. This one stands for the installed version."""
     levels = (places, Places())
     return [__file__, *(p.spec_file for p in levels), *(p.personal_file for p in levels)]
+
+
+def warm_up(places: Places) -> None:
+    """Index everything now, so that no session has to wait for it."""
+    Index(places, Ledger(places)).catch_edits()
 
 
 class Card:
@@ -99,7 +103,7 @@ class Index:
     """Opens up to date with the specs and with the stores' folders."""
 
     def __init__(
-        self, places: Places, ledger: "Ledger", *, scratch: bool = False, seconds: float = 0
+        self, places: Places, ledger: Ledger, *, scratch: bool = False, seconds: float = 0
     ) -> None:
         """`seconds` bounds the time spent reading changed files; the rest wait for next time."""
         if not scratch and not os.path.isdir(places.cache):

@@ -96,7 +96,8 @@ def save(
         raise UserError(f"Not saved. {found[0].reason}", fix="Pass --force to save it anyway.")
     taken = {entry.key.lower() for entry in store.entries}
     file, text = lay_out(store, draft, taken)
-    if needs_approval(store, draft):
+    lifts_guard = replacing is not None and replacing.memory.guard and run_by_agent()
+    if lifts_guard or needs_approval(store, draft):
         file = f"{layout.INBOX}/{file}"
         if replacing:
             text = frontmatter.with_field(text, "supersedes", f"{replacing.store}:{replacing.file}")

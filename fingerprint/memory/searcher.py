@@ -42,6 +42,7 @@ def chosen(places: Places) -> Choice:
 
 
 def choose(places: Places, choice: Choice) -> None:
+    places.make_state()
     files.write_text(choice_file(places), tomli_w.dumps(choice.model_dump()))
 
 

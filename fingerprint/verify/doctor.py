@@ -10,9 +10,10 @@ from pathlib import Path
 from fingerprint import git
 from fingerprint.client import launch
 from fingerprint.hooks import failure
-from fingerprint.memory.index import Index
+from fingerprint.memory import redaction
+from fingerprint.memory.index import warm_up
 from fingerprint.memory.store import Store
-from fingerprint.memory.usage import Ledger, Usage
+from fingerprint.memory.usage import Usage
 from fingerprint.places import Places
 from fingerprint.spec import setup as setups
 from fingerprint.spec.setup import Setup
@@ -45,6 +46,7 @@ def examine(places: Places) -> Iterator[Finding]:
     store = Store(places, setups.rules_for(places, in_force))
     yield Finding("ok", f"{len(store.entries):,} memory files were read.")
     yield from (Finding("problem", " ".join(str(error).split("\n"))) for error in store.problems)
+    yield Finding("ok", f"Words listed in {redaction.literals_file(places)} are never saved.")
     if store.rules.hooked:
         yield from _hooks(in_force[-1].places, places, in_force)
     yield _client()
@@ -69,7 +71,7 @@ def _wiring(setup: Setup) -> Iterator[Finding]:
 def _hooks(home: Places, places: Places, in_force: list[Setup]) -> Iterator[Finding]:
     if mended := failure.mend(home):
         yield Finding("note", mended)
-    Index(home, Ledger(home)).catch_edits()
+    warm_up(home)
     problems = list(diagnosis.hook_problems(places, in_force))
     yield from (Finding("problem", f"{problem.cause} {problem.fix}") for problem in problems)
     for event, fields in () if problems else _EVENTS.items():

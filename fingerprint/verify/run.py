@@ -1,10 +1,13 @@
 """The three ways to verify: on the wire, by simulation, and with the real model."""
 
+import contextlib
 import os
 import uuid
 from pathlib import Path
 
 from fingerprint.client import instructions, launch
+from fingerprint.memory import database
+from fingerprint.memory.index import warm_up
 from fingerprint.memory.search.words import terms
 from fingerprint.memory.store import Store
 from fingerprint.memory.usage import Usage
@@ -26,6 +29,9 @@ def verify(places: Places, claude: str | None) -> Report:
     report = Report("wire" if claude else "simulated")
     report.problems += diagnosis.hook_problems(places, in_force)
     store = Store(places, setups.rules_for(places, in_force))
+    if store.rules.hooked:
+        with contextlib.suppress(OSError, database.Error):  # the hook copes, and reports it
+            warm_up(in_force[-1].places)
     try:
         _probe(report, store, in_force, claude, "")
         for client in sorted({e.client for e in store.entries if e.in_use} - {"", store.client}):

@@ -167,3 +167,12 @@ def test_a_link_out_of_the_project_is_not_followed(box):
     (box.home / "diary").write_text("Nobody must read this")
     (box.root / ".claude/memory/link.md").symlink_to(box.home / "diary")
     assert "Nobody" not in box.context("SessionStart", source="startup")
+
+
+def test_an_agent_cannot_lift_a_guard_by_superseding_it(box):
+    box.init(TRIGGERS)
+    box.run("remember", "No pushing", "--command", "git push*", "--guard")
+    box.run("remember", "Push freely", "--supersedes", "no-pushing", env=AGENT)
+    assert statuses(box) == {"no-pushing": "fresh", "push-freely": "proposed"}
+    box.run("approve", "push-freely")
+    assert statuses(box) == {"no-pushing": "archived", "push-freely": "fresh"}

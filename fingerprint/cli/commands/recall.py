@@ -1,12 +1,10 @@
-import os
 from typing import Annotated
 
 import typer
 
 from fingerprint.cli import commands, memories, output
-from fingerprint.memory.index import Audience, Index
-from fingerprint.memory.search.ranking import rank
-from fingerprint.memory.store import read_entry, run_by_agent
+from fingerprint.memory.store import run_by_agent
+from fingerprint.why.reader import Reader
 
 _MOST = 10
 
@@ -22,18 +20,10 @@ def recall(
 ) -> None:
     """Search the memories, best first."""
     store = memories.open_store()
-    places, rules = store.places, store.rules
-    kept = os.path.isdir(places.state) and os.access(places.state, os.W_OK)
-    index = Index(places, memories.open_ledger(places, writing=kept), scratch=not kept)
-    index.catch_edits()
-    hidden = index.hidden_from(Audience(agent, store.client, list(rules.stores)))
-    if not (agent or store.client or run_by_agent()):
-        hidden -= {card.id for card in index.cards("special AND agent || client != ''")}
-    entries = [
-        read_entry(places, rules, card.scope, card.file)
-        for hit in rank(index.db, " ".join(query), hidden, _MOST)
-        for card in index.cards("id = ?", hit.id)
-    ]
+    library = Reader(output.project_folder, agent=agent, person=not run_by_agent()).home
+    entries = [note.entry for note, _ in library.search(" ".join(query), _MOST)]
+    for notice in library.notices:
+        output.warn(notice)
     memories.print_memories(store, entries, as_json=as_json)
     if not entries and not as_json:
         output.say("No memory matches.")
