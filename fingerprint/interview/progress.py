@@ -14,6 +14,7 @@ from fingerprint.memory import redaction
 from fingerprint.places import Places
 from fingerprint.spec.answers import Answers
 from fingerprint.spec.model import Audit, Versioned, set_values
+from fingerprint.wiring import credits
 
 
 class Draft(Versioned):
@@ -55,6 +56,16 @@ class Interview:
         self.hints = hints
         self._audit = draft.audit
         self._keep = keep
+        if draft.audit.decay:
+            hints.circumstances.add("audited-decay")
+
+    def options(self, question: Question) -> dict[str, str]:
+        if question.key != "decay_from":
+            return question.options
+        return question.options | {
+            source: f"{source}: {', '.join(f'{key} = {n}' for key, n in found.numbers.items())}"
+            for source, found in credits.in_full(self._audit).decay.items()
+        }
 
     def relevant(self) -> Iterator[Question]:
         for question in questions.load():

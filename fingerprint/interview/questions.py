@@ -10,6 +10,8 @@ from fingerprint.spec import catalogue
 from fingerprint.spec.answers import Answers
 from fingerprint.spec.frictions import FRICTIONS, STATIC
 
+_ONLY_WITH_MEMORIES = {"builtin-on", "audited-decay"}
+
 
 class Question(tomlfile.Table):
     key: str
@@ -32,9 +34,8 @@ class Question(tomlfile.Table):
 
     def applies(self, answers: Answers, circumstances: Set[str]) -> bool:
         needs = {need.name for need in answers.needs()}
-        # The built-in memory only competes with a store of memories.
-        if needs - {*STATIC, "approval"} and "builtin-on" in circumstances:
-            needs.add("builtin-competes")
+        if not needs - {*STATIC, "approval"}:
+            circumstances -= _ONLY_WITH_MEMORIES
         return self.when is None or not (needs | circumstances).isdisjoint(self.when)
 
 

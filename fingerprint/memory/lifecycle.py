@@ -20,9 +20,13 @@ def status(rules: Rules, use: Use, *, pinned: bool, kind: str) -> str:
         return "pinned"
     if kind == ON_TRIGGER:
         return "dormant"
-    if kind or not rules.decays or use.idle < rules.dormant_after:
+    if kind or not rules.decays or not _past(use, rules.dormant_after, rules.dormant_after_days):
         return "fresh"
-    return "dormant" if use.idle < rules.prune_after else "prunable"
+    return "prunable" if _past(use, rules.prune_after, rules.prune_after_days) else "dormant"
+
+
+def _past(use: Use, sessions: int, days: int) -> bool:
+    return use.idle_days >= days if days else use.idle >= sessions
 
 
 def review_due(rules: Rules, usage: Usage, places: Places) -> bool:

@@ -1,5 +1,6 @@
 """Making new memories."""
 
+import hashlib
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
@@ -114,16 +115,19 @@ def lay_out(store: Store, draft: Draft, taken: set[str]) -> tuple[str, str]:
         for entry in store.entries
         if (entry.store, entry.agent, entry.client) == (draft.store, draft.agent, draft.client)
     }
+    # Two people can pick one name on separate branches, and git must see two files.
+    shared = store.rules.team and draft.store == "project"
+    suffix = "-" + hashlib.sha256(draft.compose(base).encode()).hexdigest()[:4] if shared else ""
     name, number = base, 1
     while (
         name in names
-        or (key := f"{draft.store}:{folder}{name}.md".lower()) in taken
-        or Path(store.rules.stores[draft.store], folder, f"{name}.md").exists()
+        or (key := f"{draft.store}:{folder}{name}{suffix}.md".lower()) in taken
+        or Path(store.rules.stores[draft.store], folder, f"{name}{suffix}.md").exists()
     ):
         number += 1
         name = f"{base}-{number}"
     taken.add(key)
-    return f"{folder}{name}.md", draft.compose(name)
+    return f"{folder}{name}{suffix}.md", draft.compose(name)
 
 
 def slug(text: str, *, whole: bool = False) -> str:

@@ -18,7 +18,7 @@ _SCHEMA = (
     "CREATE TABLE counters (name TEXT PRIMARY KEY, value) WITHOUT ROWID",
     "CREATE TABLE sessions (id TEXT PRIMARY KEY, started REAL, counted INTEGER DEFAULT 0,"
     " probe INTEGER, agent TEXT, client TEXT)",
-    "CREATE TABLE memories (key TEXT PRIMARY KEY, last_session INTEGER,"
+    "CREATE TABLE memories (key TEXT PRIMARY KEY, last_session INTEGER, last_time REAL,"
     " accesses INTEGER DEFAULT 0, by_hand INTEGER DEFAULT 0, pinned INTEGER DEFAULT 0)"
     " WITHOUT ROWID",
     "CREATE TABLE surfaced (session TEXT, agent TEXT, key TEXT, trigger TEXT, outcome TEXT,"
@@ -34,10 +34,18 @@ def file_of(places: Places) -> str:
 class Use:
     """What is known of one memory. One that was never recorded is new, not old."""
 
-    __slots__ = ("accesses", "by_hand", "idle", "pinned")
+    __slots__ = ("accesses", "by_hand", "idle", "idle_days", "pinned")
 
-    def __init__(self, idle: int = 0, accesses: int = 0, by_hand: int = 0, pinned: int = 0) -> None:
+    def __init__(
+        self,
+        idle: int = 0,
+        accesses: int = 0,
+        by_hand: int = 0,
+        pinned: int = 0,
+        idle_days: float = 0,
+    ) -> None:
         self.idle = idle  # sessions since it was last accessed, or first seen
+        self.idle_days = idle_days
         self.accesses = accesses
         self.by_hand = by_hand
         self.pinned = bool(pinned)
@@ -104,18 +112,25 @@ class Usage:
 
     def enrol(self, keys: "Iterable[str]") -> None:
         """Start the clock of memories that have none."""
-        now = self.sessions
+        now = self.sessions, time.time()
         self.db.executemany(
-            "INSERT OR IGNORE INTO memories (key, last_session) VALUES (?, ?)",
-            [(key, now) for key in keys],
+            "INSERT OR IGNORE INTO memories (key, last_session, last_time) VALUES (?, ?, ?)",
+            [(key, *now) for key in keys],
+        )
+
+    def renew(self, key: str) -> None:
+        """Make a memory fresh without counting an access."""
+        self.enrol([key])
+        self.db.execute(
+            "UPDATE memories SET last_session = ?, last_time = ? WHERE key = ?",
+            (self.sessions, time.time(), key),
         )
 
     def access(self, key: str, *, by_hand: bool = False) -> None:
-        self.enrol([key])
+        self.renew(key)
         self.db.execute(
-            "UPDATE memories SET last_session = ?, accesses = accesses + 1, by_hand = by_hand + ?"
-            " WHERE key = ?",
-            (self.sessions, by_hand, key),
+            "UPDATE memories SET accesses = accesses + 1, by_hand = by_hand + ? WHERE key = ?",
+            (by_hand, key),
         )
 
     def pin(self, key: str, pinned: bool) -> None:
@@ -123,8 +138,12 @@ class Usage:
         self.db.execute("UPDATE memories SET pinned = ? WHERE key = ?", (pinned, key))
 
     def uses(self) -> dict[str, Use]:
-        query = "SELECT key, ? - last_session, accesses, by_hand, pinned FROM memories"
-        return {key: Use(*rest) for key, *rest in self.db.execute(query, (self.sessions,))}
+        rows = self.db.execute(
+            "SELECT key, ? - last_session, accesses, by_hand, pinned, (? - last_time) / 86400"
+            " FROM memories",
+            (self.sessions, time.time()),
+        )
+        return {key: Use(*rest) for key, *rest in rows}
 
     def in_context(self, session: str, agent: str) -> "frozenset[str]":
         query = "SELECT key FROM surfaced WHERE session = ? AND agent = ? AND in_context"
@@ -193,12 +212,7 @@ class Ledger:
                 usage.enrol(key for key in keys if self.of(key) is usage)
 
     def renew(self, key: str) -> None:
-        """Make a memory fresh without counting an access."""
-        usage = self.of(key)
-        usage.enrol([key])
-        usage.db.execute(
-            "UPDATE memories SET last_session = ? WHERE key = ?", (usage.sessions, key)
-        )
+        self.of(key).renew(key)
 
     def uses(self, with_user: bool) -> dict[str, Use]:
         return self.here.uses() | (self.user.uses() if with_user else {})

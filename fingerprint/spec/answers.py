@@ -92,6 +92,7 @@ class Answers(Table):
     corrections: Lines = ()
     open_decisions: Lines = ()
     builtin_memory: BuiltinMemory | None = None
+    decay_from: Line = ""  # an audited repository whose decay rule replaces the default
     means: dict[str, Frictions] = {}  # noqa: RUF012 - free text, and the frictions confirmed for it
 
     def meaning(self, entry: str) -> tuple[str, ...]:

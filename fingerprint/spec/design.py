@@ -8,11 +8,20 @@ import tomli_w
 import tomlkit
 
 from fingerprint import files, rendering, tomlfile
+from fingerprint.errors import UserError
 from fingerprint.spec import catalogue, comments, page
 from fingerprint.spec.answers import PERSONAL, Answers
 from fingerprint.spec.catalogue import INJECTIONS, Injection, Strategy
 from fingerprint.spec.choose import Choice, choose, uncovered
-from fingerprint.spec.model import NUMBER_TABLES, Audit, Personal, Spec, set_values
+from fingerprint.spec.model import (
+    NUMBER_TABLES,
+    Audit,
+    Compaction,
+    Decay,
+    Personal,
+    Spec,
+    set_values,
+)
 
 _HEADROOM = 1.25
 
@@ -30,6 +39,8 @@ def design(answers: Answers, audit: Audit, earlier: Spec | None, *, keep: bool =
     if earlier and _without_personal(answers).model_dump() == earlier.answers.model_dump():
         return earlier
     spec = (earlier or Spec()).model_copy(update={"answers": shareable(answers)})
+    if answers.decay_from != (earlier or Spec()).answers.decay_from:
+        spec = _with_decay_rule(spec, audit)
     if earlier and _calls_for(earlier.answers) == _calls_for(spec.answers):
         return spec
     choice = pick(answers)
@@ -38,6 +49,30 @@ def design(answers: Answers, audit: Audit, earlier: Spec | None, *, keep: bool =
         choice = _with_hand_edits(earlier, outgrown, choice, answers)
     names = tuple(strategy.name for strategy in choice.strategies)
     return spec.model_copy(update={"strategies": names, "injection": choice.injection})
+
+
+def _with_decay_rule(spec: Spec, audit: Audit) -> Spec:
+    source = spec.answers.decay_from
+    if source and source not in audit.decay:
+        raise UserError(
+            f"`decay_from` names {source}, in which the audit found no decay rule with numbers.",
+            fix=f"It found one in: {', '.join(audit.decay) or 'none of the repositories'}.",
+        )
+    numbers = audit.decay[source].numbers if source else {}
+    decay = {key: numbers[key] for key in numbers.keys() & Decay.model_fields}
+    decay["prune_after"] = max(
+        decay.get("prune_after", Decay().prune_after), decay.get("dormant_after", 0)
+    )
+    decay["dormant_after"] = min(
+        decay.get("dormant_after", Decay().dormant_after), decay["prune_after"]
+    )
+    compaction = {key: numbers[key] for key in numbers.keys() & Compaction.model_fields}
+    return spec.model_copy(
+        update={
+            "decay": Decay(**decay),
+            "compaction": spec.compaction.model_copy(update=compaction),
+        }
+    )
 
 
 def _with_hand_edits(earlier: Spec, before: Choice, after: Choice, answers: Answers) -> Choice:

@@ -47,6 +47,9 @@ class Disclosure(Table):
 class Decay(Table):
     dormant_after: Positive = 3
     prune_after: Positive = 10
+    # Where set, days without access decide instead of sessions.
+    dormant_after_days: Count = 0
+    prune_after_days: Count = 0
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:
@@ -65,12 +68,20 @@ class Review(Table):
     every_days: Positive = 7
 
 
+class DecayRule(Table):
+    """Another tool's rule, and what of it this spec can express."""
+
+    rule: str
+    numbers: dict[str, Positive]
+
+
 class Audit(Table):
     """What the user's own audit found, kept so that every clone renders the same page."""
 
     sources: tuple[str, ...] = ()
     matrix: str = ""  # a markdown table
     seen: dict[str, tuple[str, ...]] = {}  # noqa: RUF012 - our strategies, and who else has them
+    decay: dict[str, DecayRule] = {}  # noqa: RUF012 - by repository
 
 
 def _known_strategy(name: str) -> str:
@@ -123,7 +134,11 @@ class Spec(Versioned):
             "session_bytes": self.hooked,
             "every_sessions": memories and self.hooked,
             "every_days": True,
-            **dict.fromkeys(("per_prompt", "prompt_bytes", *Decay.model_fields), triggers),
+            **dict.fromkeys(
+                ("per_prompt", "prompt_bytes", "dormant_after", "prune_after"), triggers
+            ),
+            "dormant_after_days": triggers and self.decay.dormant_after_days,
+            "prune_after_days": triggers and self.decay.prune_after_days,
             **dict.fromkeys(Compaction.model_fields, memories),
         }
         tables = {

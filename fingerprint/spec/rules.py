@@ -17,6 +17,7 @@ class Rules:
     clients: list[str]
     facts: list[list[str]]  # label and text of what every session must know
     isolated: bool
+    team: bool
     withhold: bool  # a memory that names a missing file is withheld, not flagged
     open_decisions: int
     session_bytes: int
@@ -24,6 +25,8 @@ class Rules:
     prompt_bytes: int
     dormant_after: int
     prune_after: int
+    dormant_after_days: int
+    prune_after_days: int
     merge_at: int
     max_kb: int
     every_sessions: int
@@ -31,10 +34,7 @@ class Rules:
 
     def __init__(self, values: "dict[str, Any]") -> None:
         vars(self).update(values)
-
-    @property
-    def decays(self) -> bool:
-        return decays(self.features)
+        self.decays = decays(self.features)
 
     def client_of(self, folder: str | None) -> str:
         """The client's folder that holds a project-relative folder, or ""."""

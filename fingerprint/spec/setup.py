@@ -108,6 +108,7 @@ def rules_for(places: Places, setups: list[Setup] | None = None) -> Rules:
                 if fact.kind != "role" or fact.text == role
             ],
             "isolated": any(setup.answers.isolated for setup in setups),
+            "team": bool(project and project.spec.answers.team),
             "withhold": bool(setups) and setups[-1].answers.blast_radius == "high",
             **_numbers([setup.spec for setup in setups]),
         }

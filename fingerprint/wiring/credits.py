@@ -4,7 +4,7 @@ import re
 
 from fingerprint.audit.matrix import Matrix, bundled_matrix
 from fingerprint.spec import catalogue
-from fingerprint.spec.model import Audit
+from fingerprint.spec.model import Audit, DecayRule
 
 
 def to_keep(matrix: Matrix) -> Audit:
@@ -34,4 +34,10 @@ def _summarise(matrix: Matrix) -> Audit:
         sources=tuple(f"{r.source}@{(r.commit or '')[:7]}".rstrip("@") for r in matrix.repos),
         matrix=matrix.markdown() if matrix.rows() else "",
         seen={name: tuple(sources) for name, sources in seen.items() if sources},
+        decay={
+            repo.source: DecayRule(rule=repo.decay_rule, numbers=numbers)
+            for repo in matrix.repos
+            if repo.decay_rule
+            and (numbers := {k: n for k, n in repo.decay_numbers.items() if n > 1})
+        },
     )

@@ -1,9 +1,14 @@
 """What the installed hooks say, and when."""
 
 import os
+import sqlite3
+from contextlib import closing
 
 import pytest
 from support.answers import CORRECTION, HOOKED, INVARIANT, ROLE, STATIC, TRIGGERS, memory
+
+from fingerprint.spec.model import Audit
+from fingerprint.wiring import credits
 
 SPEC = ".claude/fingerprint.toml"
 ABOUT_MOCKS = "should I mock the database in this integration test?"
@@ -229,3 +234,18 @@ def test_explain_says_what_would_surface_and_why(box):
         [],
     ]
     assert found[1][0]["why"] == "*.sql"
+
+
+def test_a_decay_rule_from_the_audit_replaces_the_default(box):
+    found = credits.in_full(Audit()).decay
+    source = next(name for name in found if "dormant_after_days" in found[name].numbers)
+    assert source in box.init(HOOKED + 'decay_from = "nobody/nothing"', code=2).stderr
+    box.init(HOOKED + f'decay_from = "{source}"')
+    assert f"rule found in {source}" in box.read(".claude/memory-spec.md")
+    for number in range(4):
+        prompt(box, "hello", f"s{number}")
+    assert CORRECTION in start(box, "soon")
+    with closing(sqlite3.connect(box.root / ".git/fingerprint/usage.db")) as db, db:
+        days = found[source].numbers["dormant_after_days"]
+        db.execute("UPDATE memories SET last_time = last_time - ? * 86400", (days,))
+    assert CORRECTION not in start(box, "later")

@@ -10,7 +10,7 @@ from fingerprint.interview.questions import Question
 from fingerprint.spec.answers import Answers
 
 _DONE = ""
-_ALWAYS_LISTED = ("team", "agents", "injection")
+_ALWAYS_LISTED = ("team", "agents", "decay_from", "injection")
 
 
 def conduct(interview: Interview) -> Answers:
@@ -48,4 +48,4 @@ def _describe(question: Question, value: object) -> str:
     if isinstance(value, tuple):
         empty = "follows from your answers" if question.key == "injection" else "none"
         return "; ".join(value) or empty
-    return str(value or "none")
+    return str(value or ("the default" if question.key == "decay_from" else "none"))

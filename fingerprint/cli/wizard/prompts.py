@@ -65,10 +65,10 @@ def ask(interview: Interview, question: Question) -> None:
         case "frictions":
             value, means = _frictions(question, default)
         case "one":
-            options = dict(question.options)
+            options = interview.options(question)
             if isinstance(question.unsure, str) and question.unsure:
                 options[question.unsure] += " (the safe choice if you are not sure)"
-            value = pick(question.prompt, options, default)
+            value = pick(question.prompt, options, default if default in options else None)
         case "several":
             value = tick(question.prompt, question.options, default)
         case "yes-no":
