@@ -44,7 +44,7 @@ def read_store(folder: Path) -> Store:
             memory = record.read(path)
             keywords = memory.tags + memory.keywords
             store[path.relative_to(folder).as_posix()] = writer.Document(
-                memory.name, path.stem, memory.description, memory.body, keywords, memory.links
+                memory.name, path.stem, memory.description, memory.body, keywords
             )
     return store
 

@@ -45,6 +45,12 @@ def relevant(db: "Connection", prompt: str, hidden: set[int], limit: int) -> lis
     ]
 
 
+def scores(db: "Connection", query: str, ids: list[int]) -> dict[int, float]:
+    """The scores of memories that were found another way."""
+    asked = Query(db, query)
+    return {id: asked.score(_read(db, id)) for id in ids}
+
+
 def gate(memories: int) -> float:
     """The score that a memory needs. The best chance match grows with the size of the store.
 
@@ -56,12 +62,15 @@ def gate(memories: int) -> float:
 def _hits(db: "Connection", query: Query, hidden: set[int], count: int) -> list[Hit]:
     hits = []
     for key in _candidates(db, query, hidden, count):
-        row = db.execute("SELECT * FROM search_text WHERE rowid = ?", (key,)).fetchone()
-        memory = Candidate(*row)
+        memory = _read(db, key)
         score = query.score(memory)
         if score >= gate(query.memories) or memory.strengths.keys() & query.words.keys():
             hits.append(Hit(key, score, query.matches(memory)))
     return sorted(hits, key=lambda hit: (-hit.score, hit.id))
+
+
+def _read(db: "Connection", id: int) -> Candidate:
+    return Candidate(*db.execute("SELECT * FROM search_text WHERE rowid = ?", (id,)).fetchone())
 
 
 def _candidates(db: "Connection", query: Query, hidden: set[int], count: int) -> list[int]:

@@ -31,7 +31,6 @@ class Document:
     description: str
     body: str
     keywords: Sequence[str] = ()
-    links: Sequence[str] = ()  # their words are searched as part of the body
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,27 @@
+from typing import Annotated
+
+import typer
+
+from fingerprint.cli import commands, output
+from fingerprint.errors import UserError
+from fingerprint.spec.answers import agent_name
+
+PANEL = commands.WORKFLOWS
+app = typer.Typer()
+
+
+@app.command()
+def mcp(
+    agent: Annotated[str, typer.Option(metavar="NAME", help="Serve this one subagent.")] = "",
+) -> None:
+    """Serve the memories to an MCP client, over standard input and output."""
+    try:
+        agent = agent and agent_name(agent)
+    except ValueError as error:
+        raise UserError(f"--agent {error}.") from None
+    # The SDK takes over a second to import, and `--help` loads every command.
+    from fingerprint.why import server
+
+    if output.interactive():
+        output.warn("Waiting for an MCP client on standard input. Ctrl-D ends it.")
+    server.build(output.project_folder.resolve(), agent).run()

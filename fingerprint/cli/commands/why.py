@@ -1,0 +1,53 @@
+import shlex
+from typing import Annotated
+
+import typer
+
+from fingerprint.cli import commands, memories, output
+from fingerprint.memory.store import run_by_agent
+from fingerprint.why import queries
+from fingerprint.why.answer import Answer
+from fingerprint.why.reader import Reader
+
+PANEL = commands.WORKFLOWS
+app = typer.Typer()
+
+
+@app.command()
+def why(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A file of the project.")],
+    symbol: Annotated[
+        str, typer.Argument(metavar="[SYMBOL]", help="A function, class or constant in it.")
+    ] = "",
+    as_json: memories.AsJson = False,
+) -> None:
+    """Say why a file, or one symbol in it, is the way it is."""
+    library = Reader(output.project_folder, person=not run_by_agent()).home
+    flags = shlex.join(["--path", file, *["--symbol", symbol] * bool(symbol)])
+    advice = (
+        "Research it once, then propose the answer: "
+        f"fingerprint remember 'WHAT' --why 'REASON' --type project {flags}"
+    )
+    answer = Answer()
+    closing = queries.explain(answer, library, file, symbol, advice)
+    rows = [
+        {
+            "name": note.memory.name,
+            "file": note.entry.file,
+            "type": note.memory.type,
+            "description": note.memory.description,
+            "scope": note.entry.scope,
+            "status": note.status,
+            "text": note.memory.text,
+            "source": note.memory.source or None,
+            "stale": note.stale or None,
+        }
+        for note in answer.given
+    ]
+    text = answer.finish([library], closing)
+    if as_json:
+        output.emit_json({"memories": rows, "withheld": answer.withheld, "next": closing or None})
+        return
+    for line in text.split("\n"):
+        style = "bold" if line[:1] in "#[" else "yellow" if line.startswith("  (May be") else ""
+        output.say(line.removeprefix("## "), style=style)

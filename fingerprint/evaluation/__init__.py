@@ -1,0 +1,1 @@
+"""Scoring the rankings on questions whose answers are known."""

@@ -1,0 +1,1 @@
+"""What the code means and why it is so, for an MCP client or the terminal."""
