@@ -4,6 +4,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from support.browser import browser, page  # noqa: F401
 
 from fingerprint.audit.reader import read
 

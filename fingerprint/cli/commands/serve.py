@@ -1,0 +1,50 @@
+import threading
+import webbrowser
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fingerprint import files
+from fingerprint.cli import commands, memories, output
+
+PANEL = commands.UPKEEP
+app = typer.Typer()
+
+
+@app.command()
+def serve(
+    port: Annotated[
+        int, typer.Option(metavar="N", min=0, max=65535, help="The port; 0 takes a free one.")
+    ] = 0,
+    no_open: Annotated[bool, typer.Option("--no-open", help="Only print the address.")] = False,
+    export: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", dir_okay=False, help="Write the queue as one page, and stop."),
+    ] = None,
+) -> None:
+    """Search memories, decide on proposals and see their use, in your browser."""
+    from fingerprint.serve import pages  # `--help` imports every command
+    from fingerprint.serve.reading import StoreCache
+
+    cache = StoreCache(memories.places_for())
+    if export:
+        reading = cache.read()
+        files.write_text(export, pages.standalone_queue(reading))
+        output.say(f"Wrote {export}: {reading.counts['proposed']} waiting for approval.")
+        return
+    memories.require_person("serve")
+    memories.open_store()  # a broken spec is reported here, not on the page
+    memories.open_ledger(cache.places, writing=True)
+
+    from fingerprint.serve.server import Server
+
+    server = Server(cache, memories.changing, port)
+    try:
+        print(f"The review page is at {server.url}\nPress Ctrl-C to stop.", flush=True)
+        if output.interactive() and not no_open:
+            # With some browsers, opening returns only when the page is closed.
+            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+        server.run()
+    except KeyboardInterrupt:
+        output.say("Stopped.")

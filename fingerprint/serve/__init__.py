@@ -1,0 +1,1 @@
+"""The review page: search, the queue of proposals, and charts of use."""
