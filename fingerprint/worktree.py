@@ -44,7 +44,7 @@ def is_ignored(root: Path, path: Path) -> bool:
 
 def foreign(root: Path, paths: list[str]) -> dict[str, str]:
     """Those of the paths that are "vendored" or "generated", by name or by .gitattributes."""
-    found = {}
+    found: dict[str, str] = {}
     for kind, pattern in (("generated", _BUILT), ("vendored", _VENDORED)):
         marks = (f":(attr:linguist-{kind})", f":(attr:linguist-{kind}=true)")
         marked = set((git.ask(root, "ls-files", "-z", "--", *marks) or "").split("\0"))

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+import textwrap
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -27,7 +28,12 @@ def printable(text: str) -> str:
 
 def say(text: str = "", style: str = "") -> None:
     # Wrapping is for eyes; a pipe gets whole lines.
-    console.print(printable(text), style=style, soft_wrap=not console.is_terminal)
+    line = printable(text)
+    indent = len(line) - len(line.lstrip(" "))
+    if console.is_terminal and indent and len(line) > console.width and "\n" not in line:
+        margin = " " * indent
+        line = textwrap.fill(line, console.width, subsequent_indent=margin, break_on_hyphens=False)
+    console.print(line, style=style, soft_wrap=not console.is_terminal)
 
 
 def warn(text: str) -> None:

@@ -1,26 +1,30 @@
 """A plan in a terminal."""
 
+import json
 from pathlib import Path
 
 from fingerprint.cli import output
 from fingerprint.wiring.plan import Plan, Step
 
 _STYLES = {"+": "green", "-": "red", "@": "cyan"}
-_NEW_FILE_LINES = 25
 
 
 def print_diff(plan: Plan, *, whole: bool = True) -> None:
-    """Without `whole`, a long file that is new or removed is only named."""
-    for step in _visible(plan):
-        label = _label(step)
-        lines = step.diff(label)[2:]
-        entire = step.verb != "update"
-        if entire and not whole and len(lines) > _NEW_FILE_LINES:
-            output.say(f"{step.verb} {label} ({len(lines) - 1} lines)", style="bold")
-            continue
-        output.say(f"{step.verb} {label}", style="bold")
-        for line in lines[entire:]:
+    """Without `whole`, a file of the tool's own that comes or goes is only named."""
+    steps = _visible(plan)
+    named = [
+        step
+        for step in steps
+        if not whole and step.verb != "update" and not step.path.name.startswith("CLAUDE")
+    ]
+    for step in (step for step in steps if step not in named):
+        output.say(f"{step.verb} {_label(step)}", style="bold")
+        for line in step.diff()[step.verb != "update" :]:
             output.say(line, style=_STYLES.get(line[:1], "dim"))
+    for step in named:
+        output.say(f"{step.verb} {_label(step)}", style="bold")
+        if step.path.name.startswith("settings") and step.outcome.text:
+            _print_settings(json.loads(step.outcome.text))
     print_kept(plan)
 
 
@@ -35,6 +39,14 @@ def print_kept(plan: Plan) -> None:
         fix = " Put the edit in the spec, or run `fingerprint apply --force` to drop it."
         advice = fix if "edit" in step.outcome.kept else ""
         output.warn(f"Kept {_label(step)}: {step.outcome.kept}.{advice}")
+
+
+def _print_settings(settings: dict[str, dict[str, list[str]]]) -> None:
+    """What a new settings file lets run, in a line each."""
+    for key, value in settings.items():
+        items = value["allow"] if key == "permissions" else value
+        listed = ", ".join(items) if isinstance(items, (list, dict)) else json.dumps(items)
+        output.say(f"  {'allow' if key == 'permissions' else key}: {listed}", style="green")
 
 
 def _visible(plan: Plan) -> list[Step]:

@@ -33,11 +33,11 @@ class Step:
             return "create"
         return "remove" if self.outcome.text is None else "update"
 
-    def diff(self, label: str) -> list[str]:
+    def diff(self) -> list[str]:
         old, new = (
             files.plain(text or "").splitlines() for text in (self.before, self.outcome.text)
         )
-        return list(difflib.unified_diff(old, new, label, label, n=1, lineterm=""))
+        return list(difflib.unified_diff(old, new, n=1, lineterm=""))[2:]
 
 
 class Plan:
