@@ -233,3 +233,18 @@ def test_a_project_in_a_subfolder_with_a_blob_missing(repo):
     (repo.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
     [stale] = findings(repo.root / "src")
     assert stale.reason.startswith("billing/sync.py was deleted by commit")
+
+
+def test_a_file_that_git_now_ignores_has_not_gone(repo):
+    remember(repo, "Only CI may run bin/deploy.sh.")
+    (repo.root / "bin/deploy.sh").unlink()
+    repo.write(".gitignore", "bin/\n")
+    repo.commit()
+    assert found(repo) == []
+
+
+def test_another_tools_flag_is_not_stale_when_the_project_stops_passing_it(repo):
+    repo.write("bin/sync.sh", "set -e\ngit push --force-with-lease\n")
+    remember(repo, f"{STORY} Undo a bad push with `--force-with-lease`.")
+    repo.write("bin/sync.sh", "set -e\n")
+    assert found(repo) == []

@@ -26,7 +26,7 @@ _MADE_UP = re.compile(
 )
 _ANOTHER_PROJECT = re.compile(
     r"\b(?:sibling|separate|another|other|upstream|external|companion|new) (?:git )?repo"
-    r"|\w/[\w-]+#\d",
+    r"|\b(?:cross|multi)-repo|\brepos\b|\w/[\w-]+#\d",
     re.IGNORECASE,
 )
 _IN_A_REPOSITORY = re.compile(r"`? (?:in|of|from) `?[\w-]+/[\w.-]+(?![\w./-])")

@@ -39,10 +39,11 @@ _EXAMPLE_BEFORE = re.compile(
 )
 _DOUBT = re.compile(
     r"\b(?:(?:remov|delet|renam|retir|deprecat|supersed)(?:ed|al|ion)|replaced|moved|dropped|gone"
-    r"|no longer|used to|formerly|previously|(?:git-?)?ignored|untracked|generate[sd]|creat(?:e|es)"
+    r"|no longer|used to|formerly|previously|git-?ignored?|ignored|untracked|generate[sd]|creates?"
     r"|writes|written (?:to|by)|outputs?|will|would|could|plan(?:ned)?|propos\w+|todo|future"
     r"|example|suppose|upstream|third-party|repo(?:sitory)?|plugin|library|headers?|branch"
-    r"|users?['’]s?|consumers?|downstream)\b|\be\.g\.|(?:not|n['’]t) (?:yet )?exist",
+    r"|users?['’]s?|consumers?|downstream)\b|\be\.g\.|(?:not|n['’]t) (?:yet )?exist"
+    r"|~~|删|刪|削除|移除|废弃|廃止|改名|重命名|迁移|生成|例如"
 )
 _NAMES = re.compile(r"`[^`]*`|(?<!\S)[^\s/_]*+[/_]\S*")
 
@@ -67,5 +68,9 @@ def stance(sentence: Sentence, start: int, end: int) -> Stance:
     if _EXAMPLE_BEFORE.search(before):
         return Stance.EXAMPLE
     is_denied = before.rstrip("`* ").endswith((" no", "(no", "*no")) or before.strip("`* ") == "no"
-    is_doubted = is_denied or _DOUBT.search(_NAMES.sub("", sentence.text).lower())
+    is_doubted = (
+        is_denied
+        or _ARROW.match(sentence.text, end)
+        or _DOUBT.search(_NAMES.sub("", sentence.text).lower())
+    )
     return Stance.UNSURE if is_doubted else Stance.PRESENT

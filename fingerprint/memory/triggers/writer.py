@@ -12,7 +12,7 @@ from fingerprint.memory.triggers.matching import COMMAND, ERROR, PATH
 
 __all__ = ["VERSION", "Declared", "create", "update"]
 
-VERSION = 4
+VERSION = 5
 
 # Far above any derived weight, so that no amount of sharing silences or reorders them.
 _DECLARED = 1_000

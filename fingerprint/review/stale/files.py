@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from fingerprint.memory.triggers.declared import Declared
+from fingerprint.memory.triggers.mentions import is_file
 from fingerprint.memory.triggers.names import named_files
 from fingerprint.memory.triggers.presence import missing
 from fingerprint.review.stale import code
@@ -20,6 +21,11 @@ _MAX_RENAME_CANDIDATES = 100
 _A_KIND_OF_FILE = 3
 
 
+def _is_a_project_path(claim: Claim) -> bool:
+    """A data file named in passing, such as `cities.dat`, is seldom the repository's copy of it."""
+    return claim.is_central or "/" in claim.name or claim.name[0] == "." or is_file(claim.name)
+
+
 class Files:
     def __init__(self, project: Project) -> None:
         self.project = project
@@ -28,7 +34,7 @@ class Files:
         self._lost = cache(self._share_lost)
 
     def check(self, claims: Claims, written: Written) -> Iterator[Stale]:
-        for claim in claims.paths.values():
+        for claim in filter(_is_a_project_path, claims.paths.values()):
             if removal := self._removal(claim.name):
                 path, change = removal
                 if is_news(claims, claim, change.commit, written):

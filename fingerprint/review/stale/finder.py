@@ -19,16 +19,12 @@ def find_stale(root: Path, memories: Sequence[Memory]) -> list[Stale]:
     if not memories:
         return []
     with Project(root) as project:
-        paths = [project.path_of(memory.path) for memory in memories]
-        dates = [
-            project.history.written(path, memory.path)
-            for path, memory in zip(paths, memories, strict=True)
-        ]
+        dates = [project.history.written(project.path_of(m.path), m.path) for m in memories]
         claims = [Claims(memory) for memory in memories]
         names = {name for claimed in claims for name in claimed.symbols}
         oldest = max(written.age for written in dates)
         files = Files(project)
-        symbols = Symbols(project, names, set(paths), oldest + _COMMITS_BEFORE)
+        symbols = Symbols(project, names, oldest + _COMMITS_BEFORE)
         found: list[Stale] = []
         for claimed, written in zip(claims, dates, strict=True):
             # A file counts once however it is spelled, and stands for all that went with it.
@@ -36,4 +32,6 @@ def find_stale(root: Path, memories: Sequence[Memory]) -> list[Stale]:
             gone = {file for file, stale in lost.items() if stale.change == "gone"}
             found += lost.values()
             found += [stale for stale in symbols.check(claimed, written) if stale.file not in gone]
-        return found
+        # What git was told to ignore has left the repository, but not people's working copies.
+        ignored = project.ignored({stale.file for stale in found if stale.change == "gone"})
+        return [stale for stale in found if stale.file not in ignored]

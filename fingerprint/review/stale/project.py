@@ -12,6 +12,7 @@ from fingerprint.review.stale.history import Change, History
 
 MAX_FILE = 1_000_000
 
+_MAX_ASKED = 200  # paths on one command line
 _NOT_THE_PROJECT = {".git", ".hg", ".venv", "venv", "node_modules", "__pycache__", "target"}
 
 
@@ -39,6 +40,13 @@ class Project:
             subfolders[:] = set(subfolders) - _NOT_THE_PROJECT
             found += [Path(folder, name).relative_to(self.root).as_posix() for name in names]
         return found
+
+    def ignored(self, paths: set[str]) -> set[str]:
+        asked = sorted(paths - self.now.files - {""})[:_MAX_ASKED]
+        as_folders = (f"{path}/" for path in asked)
+        command = ("-c", "core.quotePath=false", "check-ignore", "--no-index", "--")
+        listed = git.ask(self.root, *command, *asked, *as_folders) if asked else None
+        return {path.rstrip("/") for path in (listed or "").splitlines()}
 
     def meant_by(self, name: str) -> str | None:
         """The one file that a name means, taking a script before its tests of the same name."""

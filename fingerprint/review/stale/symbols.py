@@ -26,12 +26,15 @@ class _Removal:
     is_a_tools_flag: bool
 
 
+def _lines(text: str) -> list[str]:
+    return code.with_flags(text).splitlines()
+
+
 class Symbols:
     """Reads the project once, and its past once, for the names in all the memories together."""
 
-    def __init__(self, project: Project, names: set[str], store: set[str], back_to: int) -> None:
+    def __init__(self, project: Project, names: set[str], back_to: int) -> None:
         self.project = project
-        self.store = store
         self.stems = {path.rpartition("/")[2].partition(".")[0] for path in project.now.files}
         self.evidence = dict.fromkeys(names, Evidence.NONE)
         self.defined_in: defaultdict[str, list[str]] = defaultdict(list)
@@ -45,11 +48,8 @@ class Symbols:
             self._read_present()
             self._read_past(back_to)
 
-    def _counts(self, path: str) -> bool:
-        return path not in self.store and code.ceiling(path) > Evidence.NONE
-
     def _read_present(self) -> None:
-        for path in filter(self._counts, self.project.now.files):
+        for path in filter(code.ceiling, sorted(self.project.now.files)):
             text = code.with_flags(self.project.text(path))
             for name in code.names_in(text) & self.evidence.keys():
                 if code.ceiling(path) > self.evidence[name] or len(self.defined_in[name]) == 1:
@@ -61,25 +61,30 @@ class Symbols:
     def _read_past(self, back_to: int) -> None:
         """Find the latest change before which a file said more for a name than any does now."""
         sought = {name for name, found in self.evidence.items() if found < Evidence.DEFINED}
+        for change, text in self._lost_lines(back_to) if sought else ():
+            for name in code.names_in(text) & sought:
+                known = self.removals.get(name)
+                to_beat = max(known.was if known else self.evidence[name], Evidence.MENTIONED)
+                was = code.evidence(name, change.path, text, generous=False)
+                if was > to_beat:
+                    self.removals[name] = _Removal(change, was, code.is_a_tools_flag(name, text))
+
+    def _lost_lines(self, back_to: int) -> Iterator[tuple[Change, str]]:
+        """Going back in time, the lines of code that each change took out for good."""
+        later: dict[str, set[int]] = {}
         budget = MAX_PAST_TEXT
         for commit in self.project.history.commits[:back_to]:
-            for change in filter(lambda change: self._counts(change.path), commit.changes):
-                if budget <= 0 or not sought:
-                    return
-                if code.ceiling(change.path) is Evidence.MENTIONED:
+            for change in commit.changes:
+                path = change.path
+                if not change.before or code.ceiling(path) <= Evidence.MENTIONED or budget <= 0:
                     continue
-                text = code.with_flags(self.project.before(change))
+                if path not in later:
+                    later[path] = set(map(hash, _lines(self.project.text(path))))
+                text = self.project.before(change)
                 budget -= len(text)
-                for name in code.names_in(text) & sought:
-                    known = self.removals.get(name)
-                    to_beat = known.was if known else self.evidence[name]
-                    if code.ceiling(change.path) <= to_beat:
-                        continue
-                    was = code.evidence(name, change.path, text, generous=False)
-                    if was > max(to_beat, Evidence.MENTIONED):
-                        self.removals[name] = _Removal(
-                            change, was, code.is_a_tools_flag(name, text)
-                        )
+                lost = [line for line in _lines(text) if hash(line) not in later[path]]
+                later[path].update(map(hash, lost))
+                yield change, "\n".join(lost)
 
     def check(self, claims: Claims, written: Written) -> Iterator[Stale]:
         for name, claim in claims.symbols.items():
