@@ -55,7 +55,7 @@ class History:
 
 
 def history(reading: Reading) -> History:
-    db = reading.ledger.here.db
+    db = reading.usage.db
     recalled, cost, day_before = [], [], ""
     spent: Counter[str] = Counter()
     for session, started in reversed(db.execute(_RECENT, (SESSIONS,)).fetchall()):

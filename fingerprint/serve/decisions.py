@@ -1,21 +1,21 @@
 """What a person can do to a memory from the page."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
 from fingerprint import files
 from fingerprint.errors import UserError
-from fingerprint.memory import frontmatter, layout, record, redaction, saving, shelving
+from fingerprint.memory import frontmatter, record, redaction, saving, shelving
 from fingerprint.memory.store import Entry, Store
 from fingerprint.memory.usage import Ledger
 from fingerprint.review import notes
-from fingerprint.serve.reading import Item, StoreCache
+from fingerprint.serve.reading import Item, Reading, StoreCache
 
-# Gives the store under its lock, and afterwards updates what is generated from it.
-Changing = Callable[[], AbstractContextManager[Store]]
+# Holds the store's lock, and afterwards updates what is generated from the memories.
+Changing = Callable[[], AbstractContextManager[object]]
 
 
 class Decision(BaseModel):
@@ -35,23 +35,29 @@ class Outdated(UserError):
 
 def carry_out(cache: StoreCache, changing: Changing, decision: Decision) -> tuple[Entry, str]:
     """Returns the memory where it now lies, and what to tell the person."""
-    reading = cache.read()
+    marking = decision.action in ("useful", "wrong")
+    with nullcontext() if marking else changing():
+        reading = cache.read()
+        item = _subject(reading, decision)
+        if marking:
+            return item.entry, _mark(reading.store, item.entry, decision)
+        if decision.action == "edit":
+            return item.entry, _edit(reading.store, item, decision)
+        return _shelve(reading.store, item.entry, decision.action)
+
+
+def _subject(reading: Reading, decision: Decision) -> Item:
     item = reading.find(decision.id)
     if item is None:
         raise Outdated("That memory has been moved or deleted meanwhile.", fix="Reload the page.")
+    if item.version != decision.version:
+        raise Outdated(
+            f"{item.entry.file} was changed meanwhile, so nothing was done.",
+            fix="Copy anything that you typed, and reload the page to see the new version.",
+        )
     if not _applies(decision.action, item):
         raise UserError(f"{item.entry.memory.name} is {item.status}, so that does not apply to it.")
-    if decision.action in ("useful", "wrong"):
-        return item.entry, _mark(reading.store, item.entry, decision)
-    with changing() as store:
-        if layout.stamp(str(item.entry.memory.path)) != decision.version:
-            raise Outdated(
-                f"{item.entry.file} was changed meanwhile, so nothing was done.",
-                fix="Copy anything that you typed, and reload the page to see the new version.",
-            )
-        if decision.action == "edit":
-            return item.entry, _edit(store, item, decision)
-        return _shelve(store, item.entry, decision.action)
+    return item
 
 
 def _applies(action: str, item: Item) -> bool:

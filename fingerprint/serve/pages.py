@@ -22,7 +22,7 @@ _HARMLESS = "\t\n\u200c\u200d"  # the last two join letters and emoji
 def render(template: str, reading: Reading | None, *, served: bool, **values: object) -> str:
     page = _environment().get_template(template)
     places = reading.store.places if reading else None
-    return page.render(
+    html = page.render(
         values,
         reading=reading,
         project="" if places is None or places.is_user else Path(places.root).name,
@@ -31,6 +31,7 @@ def render(template: str, reading: Reading | None, *, served: bool, **values: ob
         style=_asset("page.css"),
         script=_script(served),
     )
+    return html.encode(errors="replace").decode()  # a file's name need not be Unicode
 
 
 def standalone_queue(reading: Reading) -> str:

@@ -17,6 +17,8 @@ from fingerprint.why.reader import Reader
 STATUSES = ("pinned", "fresh", "dormant", "prunable", "proposed", "archived")
 
 _MOST_RANKED = 100
+# The first search may build the index, for longer than SQLite lets the next one wait.
+_searching = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -69,9 +71,16 @@ class Reading:
 
     def __init__(self, store: Store, versions: dict[str, str]) -> None:
         self.store = store
-        self.notices: list[str] = []  # about how a search was made
-        self.ledger = Ledger(store.places, scratch=True)
-        uses = self.ledger.uses(True)
+        self.notices: list[str] = []
+        if unread := len(versions) - len(store.entries):
+            self.notices.append(
+                f"{unread:,} of the files cannot be read: see `fingerprint doctor`."
+            )
+        ledger = Ledger(store.places, scratch=True)
+        # Where only the user's own level is set up, that is where sessions are recorded.
+        self.home = store.places if Path(store.places.spec_file).exists() else Places()
+        self.usage = ledger.user if self.home.is_user else ledger.here
+        uses = ledger.uses(True)
         self.items = [
             Item(
                 entry,
@@ -105,9 +114,10 @@ class Reading:
     def _ranked(self, query: str, items: list[Item]) -> list[Item]:
         """As `recall` ranks them, leaving out beforehand what the filters do."""
         wanted = {item.entry.key: item for item in items if item.entry.in_use}
-        library = Reader(Path(self.store.places.start), person=True).home
-        library.hidden |= {card.id for card in library.index.cards() if card.key not in wanted}
-        found = library.search(query, _MOST_RANKED)
+        with _searching:
+            library = Reader(Path(self.store.places.start), person=True).home
+            library.hidden |= {card.id for card in library.index.cards() if card.key not in wanted}
+            found = library.search(query, _MOST_RANKED)
         self.notices += library.notices
         return [wanted[note.entry.key] for note, _ in found]
 
@@ -126,7 +136,7 @@ class StoreCache:
                 for file, stamp in sorted(layout.walk(folder, shelves=True)[0].items()):
                     state = (folder, file, stamp, *rules.clients)
                     versions[f"{scope}:{file}"] = stamp
-                    with contextlib.suppress(UserError):  # `doctor` says what is wrong with it
+                    with contextlib.suppress(UserError):
                         known = self._parsed.get(state)
                         parsed[state] = known or read_entry(self.places, rules, scope, file)
             self._parsed = parsed

@@ -46,7 +46,7 @@ class Site:
 
     def link(self, path: str, **query: object) -> str:
         given = {name: value for name, value in query.items() if value}
-        return f"{path}?{urlencode({'token': self.token, **given})}"
+        return f"{path}?{urlencode({'token': self.token, **given}, errors='replace')}"
 
     def browse(self, request: Request) -> Response:
         filters = Filters(*(request.query_params.get(field.name, "") for field in fields(Filters)))
@@ -77,12 +77,10 @@ class Site:
 
     def usage(self, request: Request) -> Response:
         reading = self.cache.read()
-        store, usage = reading.store, reading.ledger.here
         return self._page(
             "usage",
             reading,
-            sessions=usage.sessions,
-            review_due=lifecycle.review_due(store.rules, usage, store.places),
+            review_due=lifecycle.review_due(reading.store.rules, reading.usage, reading.home),
             history=charts.history(reading),
             most_used=charts.most_used(reading),
             decay=charts.decay(reading),
@@ -110,8 +108,7 @@ class Site:
         self, name: str, reading: Reading | None, code: int = 200, **values: object
     ) -> Response:
         values |= {"link": self.link, "token": self.token, "tab": name}
-        html = pages.render(f"{name}.html.j2", reading, served=True, **values)
-        return HTMLResponse(html.encode(errors="replace"), code)
+        return HTMLResponse(pages.render(f"{name}.html.j2", reading, served=True, **values), code)
 
 
 def _paged(request: Request, items: Sequence[Item]) -> dict[str, Any]:

@@ -34,9 +34,14 @@ function complain(error) {
   if (error.name !== "AbortError") say(error.message, true);
 }
 
-function find() {
+async function find() {
   clearTimeout(typingTimer);
-  return show(`/?${new URLSearchParams(new FormData(search))}`).catch(complain);
+  const results = document.getElementById("results");
+  const shown = show(`/?${new URLSearchParams(new FormData(search))}`).catch(complain);
+  const { signal } = loading;
+  results.ariaBusy = "true";
+  await shown;
+  if (!signal.aborted) results.ariaBusy = null;
 }
 
 async function decide(form, button) {

@@ -73,7 +73,7 @@ def test_bad_input_gets_a_reason_and_changes_nothing(box, serve, save):
         (served.get("/memory", id="project:../../outside.md"), 404, "moved or deleted"),
         (served.get(q="x" * 501), 400, "at most 500"),
         (served.get(page="-1", q='fees " * (\0'), 200, "Fees are capped"),
-        (served.get(page="9" * 5000), 200, "Fees are capped"),
+        (served.get(page="9" * 5000), 200, "1 of the files cannot be read"),
     ]:
         assert (reply.status_code, reason in reply.text) == (code, True), reply.text
     assert box.snapshot() == before
