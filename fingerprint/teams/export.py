@@ -11,7 +11,7 @@ from fingerprint.errors import UserError
 from fingerprint.memory.stated import states
 from fingerprint.memory.store import Entry, Store
 from fingerprint.places import SPEC
-from fingerprint.spec.model import FORMAT, set_values
+from fingerprint.spec.model import FORMAT
 from fingerprint.spec.setup import Setup, rules_with
 from fingerprint.teams.scrub import Scrubber
 from fingerprint.teams.template import UNSHARED, Note, Template, fields_of, map_text, validated
@@ -24,7 +24,7 @@ _HEADER = "# A memory setup for Claude Code. Start from it with `fingerprint ini
 class Export:
     text: str
     masked: list[str]  # the kinds of thing that were taken out
-    left_out: dict[str, str]  # memories that were asked for, and why each is not there
+    left_out: dict[str, str]  # answers and memories, and why each is not there
 
 
 def export(setup: Setup, file: Path, names: Sequence[str], *, every_memory: bool) -> Export:
@@ -33,7 +33,7 @@ def export(setup: Setup, file: Path, names: Sequence[str], *, every_memory: bool
     named = [store.find(name, "in use") for name in names]
     own = [entry for entry in store.entries if entry.store == "project"]
     notes: dict[str, dict[str, Any]] = {}
-    left_out = {}
+    left_out: dict[str, str] = {}
     for entry in named + [entry for entry in own if entry.in_use and every_memory]:
         note = map_text(_note(entry), scrubber.secrets_and_paths)
         if not (reason := _objection(setup, entry, note)):
@@ -48,7 +48,7 @@ def export(setup: Setup, file: Path, names: Sequence[str], *, every_memory: bool
         "strategies": list(setup.spec.strategies),
         "injection": list(setup.spec.injection),
         **setup.spec.written_numbers(),
-        "answers": map_text(_answers(setup, own), scrubber.secrets_and_paths),
+        "answers": map_text(_answers(setup, own, left_out), scrubber.secrets_and_paths),
         "memories": [note for _, note in sorted(notes.items())],
     }
     text = _HEADER + validated(Template, data, "The template's").text()
@@ -72,26 +72,29 @@ def _title(file: Path) -> dict[str, str]:
     return {"name": earlier.name or file.stem, "description": earlier.description}
 
 
-def _answers(setup: Setup, memories: Sequence[Entry]) -> dict[str, Any]:
-    def retired(text: str) -> bool:
-        holders = [entry for entry in memories if states(entry.memory.text, text)]
-        return bool(holders) and not any(entry.in_use for entry in holders)
+def _answers(setup: Setup, memories: Sequence[Entry], left_out: dict[str, str]) -> dict[str, Any]:
+    answers = setup.spec.answers
 
-    def shareable(text: str) -> bool:
-        return not _names_a_client(setup, text) and not (text in seeds and retired(text))
+    def shareable(text: str, *, seeded: bool = False) -> bool:
+        holders = [entry for entry in memories if seeded and states(entry.memory.text, text)]
+        if _names_a_client(setup, text):
+            left_out[f"“{text}”"] = "it concerns a client"
+        elif holders and not any(entry.in_use for entry in holders):
+            left_out[f"“{text}”"] = "its memory is archived"
+        return f"“{text}”" not in left_out
 
-    seeds = setup.answers.corrections + setup.answers.open_decisions
+    def frictions(entries: Sequence[str]) -> list[str]:
+        """Someone's own words for a friction may well be about themselves."""
+        return [name for entry in entries for name in answers.meaning(entry)]
 
+    values = answers.model_dump(mode="json", exclude={*UNSHARED, "means"})
+    values["project"] = answers.project if shareable(answers.project) else ""
+    for key in ("agents", "invariants", "corrections", "open_decisions"):
+        seeded = key in ("corrections", "open_decisions")
+        values[key] = [text for text in values[key] if shareable(text, seeded=seeded)]
     # An empty list of frictions is an answer; any other empty answer is left open.
-    answers: dict[str, Any] = {"forget": [], "re_explain": []} | set_values(setup.spec.answers)
-    for key, value in answers.items():
-        if isinstance(value, list):
-            answers[key] = list(filter(shareable, value))
-        elif isinstance(value, dict):
-            answers[key] = {words: to for words, to in value.items() if shareable(words)}
-    if _names_a_client(setup, answers.get("project", "")):
-        del answers["project"]
-    return {key: value for key, value in answers.items() if key not in UNSHARED}
+    given = {key: value for key, value in values.items() if value not in ("", [])}
+    return given | {key: frictions(values[key]) for key in ("forget", "re_explain")}
 
 
 def _note(entry: Entry) -> dict[str, Any]:

@@ -23,15 +23,17 @@ def with_guards_allowed(
     earlier = {note.place: note for note in base}
 
     def vetted(note: Note) -> Note:
-        old, own = earlier.get(note.place), _read(store, note.place)
-        is_guard = bool(own and own["guard"])
-        known = {*(old.commands if old and (old.guard or is_guard) else ())}
-        known |= {*(own["commands"] if own and is_guard else ())}
-        if not (note.guard or is_guard) or known >= set(note.commands) or allow(note):
+        old, own = earlier.get(note.place), _read(store, note.place) or {}
+        is_guard = own.get("guard", False)
+        allowed = old if old and (old.guard or is_guard) else None
+        known = {*(allowed.commands if allowed else ()), *(own["commands"] if is_guard else ())}
+        if not (note.guard or is_guard) or known >= set(note.commands):
             return note
-        if old and (old.guard or is_guard):
-            return note.model_copy(update={"commands": old.commands})
-        return note.model_copy(update={"guard": False})
+        dropped_by_the_team = old and not own
+        if not dropped_by_the_team and allow(note):
+            return note
+        withheld = {"commands": allowed.commands} if allowed else {"guard": False}
+        return note.model_copy(update=withheld)
 
     return tuple(map(vetted, offered))
 

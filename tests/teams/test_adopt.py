@@ -178,3 +178,30 @@ def test_a_link_in_the_store_is_not_written_through(ann):
     ann.write("../t.toml", TEMPLATE.replace('"no-mocks"', '"sub/new"'))
     assert "link" in ann.adopt("../t.toml", code=2).stderr
     assert ann.snapshot() == before
+
+
+def test_a_template_saved_on_windows_means_the_same(ann):
+    template = TEMPLATE.replace('body = "Never mock the database"', 'body = """\nNever\nmock"""')
+    ann.adopt(ann.write("../t.toml", template))
+    ann.write("../t.toml", "\ufeff" + template.replace("\n", "\r\n"))
+    for file in (BASE, ".claude/memory/no-mocks.md"):
+        ann.write(file, ann.read(file).replace("\n", "\r\n"))
+    assert "Up to date" in ann.run("template", "update").stdout
+
+
+def test_a_decision_that_is_both_an_answer_and_a_memory_arrives_once(ann):
+    template = """
+format = 1
+answers.open_decisions = ["Postgres or SQLite"]
+memories = [{name = "queue", tags = ["open-decision"], priority = 2, body = "Postgres or SQLite"}]
+"""
+    ann.adopt(ann.write("../t.toml", template))
+    assert ann.names() == ["queue"]
+
+
+def test_an_agent_cannot_bring_memories_past_approval_in_a_template(ann):
+    ann.adopt("consultant")
+    before = ann.snapshot()
+    template = ann.write("../t.toml", TEMPLATE)
+    assert "person" in ann.adopt(template, env={"CLAUDECODE": "1"}, code=2).stderr
+    assert ann.snapshot() == before
