@@ -45,7 +45,7 @@ def read_if_present(path: Path) -> str | None:
 
 def plain(text: str) -> str:
     """Text without a byte-order mark, and with Unix line endings."""
-    return text.removeprefix(BOM).replace("\r\n", "\n")
+    return text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def newline_of(text: str) -> str:

@@ -13,6 +13,11 @@ from fingerprint.errors import UserError
 
 MAX_BYTES = 1_000_000
 _FIX = "No files were changed. Fix that line and run the command again."
+_HINTS = {
+    "[“”‘’]": " Use straight quotes.",
+    "\xa0": " It has a non-breaking space.",
+    "^```": " Take the code fence away.",
+}
 
 
 class Table(BaseModel):
@@ -36,7 +41,8 @@ def parse(text: str, model: type[_T], source: object) -> _T:
         what, _, where = str(error).rpartition(" (at ")
         number = re.match(r"line (\d+)", where)
         line = int(number[1]) if number else len(text.rstrip().split("\n"))
-        hint = " Use straight quotes." if re.search("[“”‘’]", text.split("\n")[line - 1]) else ""
+        written = text.split("\n")[line - 1]
+        hint = next((hint for sign, hint in _HINTS.items() if re.search(sign, written)), "")
         problem = f"not valid TOML ({what[:1].lower()}{what[1:]}).{hint}"
         raise UserError(problem, fix=_FIX, file=source, line=line) from None
     except RecursionError:

@@ -11,7 +11,7 @@ from fingerprint import files
 
 Value = str | bool | int | list[str]
 
-_KEY = re.compile(r"([ \t]*)([\w.-]+)[ \t]*:(?:[ \t]+(.*)|)$")
+_KEY = re.compile(r"(\s*)([\w.-]+)\s*:(?:\s+(.*)|)$")
 _QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^']|'')*'"""
 _WHOLLY_QUOTED = re.compile(rf"({_QUOTED})(?:\s+#.*)?", re.DOTALL)
 _ITEM = re.compile(rf"\s*({_QUOTED}|(?:\{{[^{{}}]*\}}|[^,])+)")
@@ -98,7 +98,7 @@ def with_field(text: str, key: str, value: Value | None) -> str:
     if parsed._span is None:
         block = "" if value is None else newline.join(["---", f"{key}: {_dump(value)}", "---", ""])
         return bom + block + text.removeprefix(bom)
-    lines = re.findall(r"[^\n]*\n|[^\n]+", text.removeprefix(bom))
+    lines = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text.removeprefix(bom))
     end = parsed._span[1]
     if parsed.unclosed:
         end = min(end, len(lines))
@@ -116,7 +116,7 @@ def with_body(text: str, body: str) -> str:
     """The file with its fields as they are and another body."""
     old = parse(text).body
     newline = files.newline_of(text)
-    plain = text.replace("\r\n", "\n")
+    plain = files.BOM * text.startswith(files.BOM) + files.plain(text)
     head = plain[: plain.rindex(old)] if old else plain.rstrip("\n") + "\n"
     return (head + body.strip() + "\n").replace("\n", newline)
 

@@ -102,8 +102,11 @@ class Section:
             return text
         before, after = "".join(lines[: span[0]]), "".join(lines[span[1] + 1 :])
         if not keep:
-            unended = not lines[span[1]].endswith("\n")
-            before = re.sub(r"(\r?\n){2}\Z" if unended else r"(?<=\n)\r?\n\Z", "", before)
+            newline = files.newline_of(lines[span[0]])
+            if not lines[span[1]].endswith("\n"):
+                before = before.removesuffix(newline * 2)
+            elif before.endswith("\n" + newline):
+                before = before.removesuffix(newline)
         return _bom(text) + before + keep.replace("\n", files.newline_of(text)) + after
 
     def _span(self, lines: list[str], file: Path) -> tuple[int, int, str] | None:

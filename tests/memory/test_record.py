@@ -44,12 +44,12 @@ def test_a_description_comes_back_whole(written, read):
         "type: feedback\npaths: [**/*.py, 'src/{a,b}.ts']\npinned: true",
         "metadata: \n  type: Feedback  # a comment\n  paths:\n    - '**/*.py'\n"
         "    - src/{a,b}.ts\n  pinned: yes",
-        "Type: feedback\npaths:\n- **/*.py\n\n- src/{a,b}.ts # why\npinned: True",
+        "Type:\xa0feedback\npaths:\n- **/*.py\n\n- src/{a,b}.ts # why\npinned: True",
         'metadata: {type: feedback, paths: ["**/*.py", "src/{a,b}.ts"], pinned: true}',
         "type: feedback\npaths: **/*.py, src/{a,b}.ts\npinned: on",
     ],
 )
-@pytest.mark.parametrize(("start", "newline"), [("", "\n"), ("\ufeff", "\r\n"), ("\n", "\n")])
+@pytest.mark.parametrize(("start", "newline"), [("", "\n"), ("\ufeff", "\r\n"), ("\n", "\r")])
 def test_fields_in_every_style(fields, start, newline):
     text = f"{start}---\n{fields}\n---\nbody\n".replace("\n", newline)
     memory = record.parse(Path("x.md"), text)

@@ -21,7 +21,7 @@ markdown = st.builds(
     st.sampled_from(["", "\ufeff"]),
     st.lists(lines | st.text("ab 测é#-", max_size=8), max_size=6),
     st.sampled_from(["\n", "\r\n"]),
-    st.sampled_from(["", "\n", "\n\n"]),
+    st.sampled_from(["", "\n", "\n\n", "\r"]),
 )
 values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text('a"\\{}[],: é', max_size=5),

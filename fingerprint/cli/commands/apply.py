@@ -3,6 +3,8 @@ from typing import Annotated
 import typer
 
 from fingerprint.cli import commands, memories, output, plan_view
+from fingerprint.hooks import failure
+from fingerprint.memory.index import warm_up
 from fingerprint.spec import setup as setups
 from fingerprint.wiring import install
 
@@ -14,6 +16,9 @@ app = typer.Typer()
 def apply(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the diff only.")] = False,
     check: Annotated[bool, typer.Option("--check", help="Exit 1 if a file has drifted.")] = False,
+    committed: Annotated[
+        bool, typer.Option("--committed", help="With --check: only what git carries.")
+    ] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace hand edits.")] = False,
     user: memories.ForUser = False,
 ) -> None:
@@ -22,12 +27,15 @@ def apply(
     setup = install.earlier_setup(places) or setups.require(places)
     plan = install.apply_plan(setup, force=force or check)
     if check:
-        plan.steps = plan.drift
+        plan.steps = [step for step in plan.drift if step.shared or not committed]
     if check or dry_run:
         plan_view.print_diff(plan)
     else:
         plan.write()
         plan_view.print_summary(plan)
+        if setup.spec.hooked:
+            failure.mend(places)
+            warm_up(places)
     if not plan.changes and not plan.kept:
         output.say("Everything is as the spec wants it.")
     if check and plan.changes:
