@@ -9,7 +9,7 @@ from fingerprint import files
 from fingerprint.memory import frontmatter, record, redaction
 from fingerprint.serve.reading import Item, Reading
 
-_MOST_COMPARED = 2_000  # words and gaps on either side; comparing is quadratic at worst
+_MOST_COMPARED = 2_000  # pieces on either side; comparing is quadratic at worst
 
 
 @dataclass(frozen=True)
@@ -46,17 +46,20 @@ def describe(reading: Reading, item: Item, *, masked: bool = False) -> Proposal:
 
 def compare(old: str, new: str) -> list[tuple[str, str]]:
     """Word by word, or line by line where the texts are long."""
-    for unit in (r"\w+|\s+|.", r".*\n|.+", r"(?s).+"):
+    for unit in (r"\w+ ?|\W", r".*\n|.+", r"(?s).+"):
         before, after = re.findall(unit, old), re.findall(unit, new)
         if max(len(before), len(after)) <= _MOST_COMPARED:
             break
-    # A lone space between two changed words is no likeness worth showing.
-    matcher = difflib.SequenceMatcher(" ".__eq__, before, after, autojunk=False)
+    matcher = difflib.SequenceMatcher(None, before, after)
     pieces = []
     for change, start, end, new_start, new_end in matcher.get_opcodes():
         removed, added = "".join(before[start:end]), "".join(after[new_start:new_end])
-        same = change == "equal"
-        pieces += [("same", added)] if same else [("removed", removed), ("added", added)]
+        if change == "equal":
+            pieces.append(("same", added))
+        elif removed.endswith(" ") and added.endswith(" "):
+            pieces += [("removed", removed[:-1]), ("added", added[:-1]), ("same", " ")]
+        else:
+            pieces += [("removed", removed), ("added", added)]
     return [(kind, text) for kind, text in pieces if text]
 
 

@@ -82,6 +82,8 @@ document.addEventListener("submit", async (event) => {
 });
 
 document.addEventListener("click", (event) => {
+  // By a double click's second half, the next proposal's button may lie under the pointer.
+  if (event.detail > 1 && event.target.name === "action") event.preventDefault();
   const name = event.target.dataset.opens;
   if (!name) return;
   const form = event.target.closest("article").querySelector(`[data-form=${name}]`);

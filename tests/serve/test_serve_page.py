@@ -101,6 +101,17 @@ def test_the_queue_is_worked_from_the_keyboard(project, box, save, serve, page, 
     assert page.errors == []
 
 
+def test_a_double_click_decides_one_proposal(save, serve, page, statuses):
+    save("_inbox/a.md", "First")
+    save("_inbox/b.md", "Second")
+    page.goto(serve().url("/queue"))
+    page.get_by_role("button", name="Approve").first.click()
+    expect(page.locator("article")).to_have_count(1)
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    assert statuses() == {"a.md": "fresh", "_inbox/b.md": "proposed"}
+
+
 def test_an_edit_keeps_the_rest_of_the_file_and_never_overwrites_a_newer_one(box, serve, page):
     original = (
         "\ufeff---\r\nname: 费用\r\ndescription: 上限 # 1\r\nmine: kept\r\n---\r\nOne\r\nTwo\r\n"
