@@ -1,5 +1,6 @@
 """Two people, two clones and a bare remote."""
 
+SPEC = ".claude/fingerprint.toml"
 ANSWERS = """
 team = true
 role = "Backend engineer"
@@ -55,3 +56,23 @@ def test_memories_from_separate_branches_merge_and_none_is_lost(ann, person, pub
     assert "round half up" in ann.context("UserPromptSubmit", prompt="how do invoices round?")
     ann.run("apply", "--check")
     assert not ann.git("status", "--porcelain")
+
+
+def test_one_persons_disuse_archives_no_shared_memory(ann, person, publish):
+    ann.init(ANSWERS)
+    ann.edit(SPEC, "dormant_after = 3", "dormant_after = 1")
+    ann.edit(SPEC, "prune_after = 10", "prune_after = 2")
+    ann.run("apply")
+    ann.run("remember", "Invoices go out on the third", "--type", "project")
+    bob = person("bob", publish(ann))
+    bob.run("apply")
+    for session in "abcd":
+        bob.hook("SessionStart", session, source="startup")
+        bob.hook("UserPromptSubmit", session, prompt="tidy the stylesheet")
+
+    def status(who):
+        return who.json("list", "--type", "project")["memories"][0]["status"]
+
+    assert (status(bob), status(ann)) == ("prunable", "fresh")
+    bob.run("review", "--yes")
+    assert not bob.git("status", "--porcelain")

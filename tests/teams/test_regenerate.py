@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import sys
 import tomllib
 
 import tomlkit
@@ -68,6 +69,8 @@ def test_the_pre_commit_hook_passes_in_a_fresh_clone_until_the_spec_moves(ann, p
     [hook] = YAML().load(ROOT / ".pre-commit-hooks.yaml")
     check = shlex.split(hook["entry"])[1:]
     ann.init(ANSWERS + 'role = "Backend engineer"')
+    ann.edit(".claude/settings.local.json", sys.executable, "/another/environment/python")
+    ann.run(*check)
     ci = person("ci", publish(ann))
     ci.run(*check)
     ci.edit(SPEC, "integer cents", "decimal")
