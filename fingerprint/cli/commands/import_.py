@@ -1,0 +1,50 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fingerprint.cli import commands, memories
+from fingerprint.errors import UserError
+
+PANEL = commands.WORKFLOWS
+app = typer.Typer()
+
+
+@app.command("import")
+def import_(
+    source: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[SOURCE]...",
+            help="A memory folder, a document or a folder of them. Otherwise, what is found.",
+        ),
+    ] = None,
+    diet: Annotated[
+        bool, typer.Option("--diet", help="Move parts of CLAUDE.md into triggered memories.")
+    ] = False,
+    keep: Annotated[
+        list[str] | None,
+        typer.Option(metavar="HEADING", help="A part that the diet leaves. Repeat for more."),
+    ] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Take the last diet back.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the preview.")] = False,
+    as_json: memories.AsJson = False,
+) -> None:
+    """Take in the memory and the documents that you already have."""
+    from fingerprint.cli import import_view
+
+    if undo and (diet or source):
+        raise UserError("--undo takes back the last diet, so it takes no source and no --diet.")
+    if keep and not diet:
+        raise UserError("--keep is about the parts of CLAUDE.md.", fix="Add --diet.")
+    store = memories.open_store()
+    if store.places.is_user:
+        raise UserError("This is not a project.", fix="Run `fingerprint import` inside one.")
+    mode = import_view.Mode(yes, dry_run, as_json)
+    if undo:
+        import_view.run_undo(store, mode)
+    elif diet:
+        import_view.run_diet(store, source or [], keep or [], mode)
+    else:
+        import_view.run_import(store, source or [], mode)

@@ -1,0 +1,252 @@
+"""Imports in a terminal: the preview, the question, and the wizard's offer."""
+
+import contextlib
+import os
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from fingerprint.cli import memories, output
+from fingerprint.client import builtin
+from fingerprint.errors import UserError
+from fingerprint.importing import diet, run, sources, undo
+from fingerprint.importing.batch import Batch, Item, Skip
+from fingerprint.memory import saving
+from fingerprint.memory.store import Store
+from fingerprint.places import Places
+from fingerprint.spec.setup import rules_for
+
+_WORTH_A_DIET = 1_000  # bytes saved in each session
+_LABELS = {
+    sources.BUILT_IN: "Claude Code's built-in memory",
+    sources.TYPED: "memory files",
+    sources.FEAT_TREE: "feat-tree notes",
+    sources.BANK: "a memory bank",
+}
+
+
+@dataclass(frozen=True)
+class Mode:
+    yes: bool = False
+    dry_run: bool = False
+    as_json: bool = False
+
+    def say(self, *lines: str) -> None:
+        for line in () if self.as_json else lines:
+            output.say(line)
+
+
+def offer(places: Places, *, ask: bool) -> None:
+    """Say what there is to import, and with `ask` go on to the preview. Silent if nothing."""
+    if places.is_user:
+        return
+    try:
+        _offer_notes(Store(places, rules_for(places)), ask)
+        _offer_diet(Store(places, rules_for(places)), ask)
+    except UserError as error:  # the setup itself is in place, and stays a success
+        output.warn(f"Nothing more was imported. {output.short_paths(str(error))}")
+
+
+def _offer_notes(store: Store, ask: bool) -> None:
+    found = [source for source in sources.find(store) if source.kind != sources.IN_PLACE]
+    if found and (batch := run.plan(store, found)).items:
+        where = ", ".join(f"{_LABELS[s.kind]} ({output.short_path(s.path)})" for s in found)
+        later = "" if ask else " `fingerprint import` takes them in."
+        output.say(f"Found {_count(len(batch.items), 'memory')} to import in {where}.{later}")
+        if ask:
+            _import(batch, found, Mode())
+
+
+def _offer_diet(store: Store, ask: bool) -> None:
+    long = [path for path in diet.candidates(store) if path.stat().st_size > 2 * _WORTH_A_DIET]
+    long = [path for path in long if diet.shared_alike(store, path)]
+    if not long:
+        return
+    plan = diet.plan(store, long)
+    saved = plan.before - plan.after
+    possible = saved + sum(move.bytes for move in plan.waiting)
+    if possible >= _WORTH_A_DIET:
+        now = ask and saved >= _WORTH_A_DIET
+        output.say(
+            f"{possible:,} bytes of {output.short_path(long[0])} concern one folder or command, "
+            "yet load in every session." + ("" if now else " See `fingerprint import --diet`.")
+        )
+        if now:
+            _diet(plan, Mode())
+
+
+def run_import(store: Store, given: Sequence[Path], mode: Mode) -> None:
+    chosen = list(dict.fromkeys(sources.named(store, _typed(path)) for path in given))
+    chosen = chosen or sources.find(store)
+    _import(run.plan(store, chosen), chosen, mode)
+
+
+def run_diet(store: Store, given: Sequence[Path], keep: Sequence[str], mode: Mode) -> None:
+    _require_person_if_gated(store, "import --diet")
+    loaded = diet.candidates(store)
+    chosen = list(dict.fromkeys(_typed(path).resolve() for path in given)) or loaded
+    if stray := next((path for path in chosen if path not in loaded), None):
+        raise UserError("not the CLAUDE.md or AGENTS.md that this project loads.", file=stray)
+    if not chosen:
+        raise UserError("This project has no CLAUDE.md of its own to put on a diet.")
+    _diet(diet.plan(store, chosen, keep), mode)
+
+
+def run_undo(store: Store, mode: Mode) -> None:
+    _require_person_if_gated(store, "import --undo")
+    batch = undo.plan(store)
+    markdown = [path for path in batch.writes if path.suffix == ".md"]
+    restored = [output.short_path(path) for path in markdown if batch.writes[path] is not None]
+    removed = [output.short_path(path) for path in markdown if batch.writes[path] is None]
+    mode.say(*(f"restore {name}" for name in restored), *(f"remove {name}" for name in removed))
+    if _settle(batch, mode, "Undo the diet?", {"restored": restored, "removed": removed}):
+        mode.say(f"{' and '.join(restored)} is as it was before the diet.")
+
+
+def _import(batch: Batch, chosen: Sequence[sources.Source], mode: Mode) -> None:
+    for source in chosen:
+        if source.kind == sources.IN_PLACE:
+            mode.say(f"{output.short_path(source.path)} is in the store, where it works as it is.")
+    for item in batch.items:
+        mode.say(_headline(batch, item), f"    {item.entry.memory.description}")
+    mode.say(*_skip_lines(batch.skips, "Left out"))
+    if batch.unchanged:
+        mode.say(f"Imported before, and unchanged: {len(batch.unchanged)}.")
+    if not batch.items:
+        hint = "" if chosen else " No existing memory was found; to import documents, name them."
+        mode.say(f"Nothing to import.{hint}")
+    report = {
+        "sources": [{"kind": s.kind, "path": output.short_path(s.path)} for s in chosen],
+        "unchanged": [entry.memory.name for entry in batch.unchanged],
+    }
+    amount = _count(len(batch.items), "memory")
+    if _settle(batch, mode, f"Import {amount}?", report):
+        mode.say(f"Imported {amount}. The sources are untouched.", *_caveats(batch, chosen))
+
+
+def _diet(plan: diet.Diet, mode: Mode) -> None:
+    for move, whole in plan.moves:
+        mode.say(
+            f"move “{move.part.title}” ({output.short_path(move.file)}:{move.lines.start + 1}, "
+            f"{move.bytes:,} bytes): comes back at {move.subject.pattern}"
+            + ("" if whole else ", as a summary that says to read the rest")
+        )
+    mode.say(*_skip_lines(plan.batch.skips, "Stays"))
+    needs = sorted({diet.FRICTIONS[move.subject.trigger] for move in plan.waiting})
+    if needs:
+        mode.say(
+            f"{_count(len(plan.waiting), 'part')} ({sum(m.bytes for m in plan.waiting):,} bytes) "
+            "could move, but this spec has no trigger to bring that back. Run `fingerprint init`, "
+            f"tick {' and '.join(needs)} among what you forget, and allow the hook."
+        )
+    if plan.moves:
+        mode.say(f"Each session: {plan.before:,} bytes before, {plan.after:,} after.")
+        mode.say("Other tools, and teammates without fingerprint, will not get these parts.")
+        mode.say("To leave one where it is: `fingerprint import --diet --keep HEADING`.")
+    elif not needs and not plan.batch.skips:
+        mode.say("Nothing to move: no part concerns just one folder or command.")
+    saved = plan.before - plan.after
+    report = {"bytes_before": plan.before, "bytes_after": plan.after, "bytes_saved": saved}
+    question = f"Move {_count(len(plan.moves), 'part')}, saving {saved:,} bytes a session?"
+    if _settle(plan.batch, mode, question, {**report, "needs": needs}):
+        mode.say(f"Each session saves {saved:,} bytes. `fingerprint import --undo` takes it back.")
+
+
+def _settle(batch: Batch, mode: Mode, question: str, report: Mapping[str, object]) -> bool:
+    """Ask, write, and give the JSON. Returns whether it wrote."""
+    wanted = bool(batch.writes) and not mode.dry_run
+    if wanted and mode.as_json and not mode.yes:
+        raise UserError("--json cannot ask.", fix="Pass --yes to go ahead, or --dry-run.")
+    written = wanted and (mode.yes or output.confirm(question))
+    if written:
+        quiet = output.console.capture() if mode.as_json else contextlib.nullcontext()
+        with quiet, memories.changing():
+            batch.write()
+    elif batch.writes:
+        mode.say("Nothing was written.")
+    if mode.as_json:
+        skipped = [
+            {"source": output.short_path(skip.path), "reason": skip.reason, "detail": skip.detail}
+            for skip in batch.skips
+        ]
+        rows = [_row(batch, item) for item in batch.items]
+        output.emit_json({"written": written, "memories": rows, "skipped": skipped, **report})
+    return written
+
+
+def _row(batch: Batch, item: Item) -> dict[str, object]:
+    entry, memory = item.entry, item.entry.memory
+    return {
+        "action": item.action,
+        "name": memory.name,
+        "file": entry.file,
+        "type": memory.type,
+        "description": memory.description,
+        "scope": entry.scope,
+        "client": entry.client or None,
+        "proposed": bool(item.waits),
+        "source": output.short_path(item.note.path),
+        "heading": item.note.heading or None,
+        "paths": memory.paths,
+        "commands": memory.commands,
+        "redacted": batch.masked.get(item.note.path, ()),
+    }
+
+
+def _headline(batch: Batch, item: Item) -> str:
+    entry, memory = item.entry, item.entry.memory
+    masked = ", ".join(batch.masked.get(item.note.path, ()))
+    facets = [
+        *(memory.type, f"{entry.store} scope", entry.agent, entry.client),
+        "superseded" if memory.retired else "",
+        "guard" if memory.guard else "",
+        item.waits and f"proposed, as {item.waits}",
+        f"redacted: {masked}" if masked and not memory.source else "",
+    ]
+    source = output.short_path(item.note.path)
+    return f"{item.action} {memory.name} ({', '.join(filter(None, facets))}) from {source}"
+
+
+def _skip_lines(skips: Sequence[Skip], lead: str) -> list[str]:
+    by_reason: defaultdict[str, list[str]] = defaultdict(list)
+    for skip in dict.fromkeys(skips):
+        detail = f" ({skip.detail})" if skip.detail else ""
+        by_reason[skip.reason].append(f"    {output.short_path(skip.path)}{detail}")
+    return [line for reason, named in by_reason.items() for line in (f"{lead}, {reason}:", *named)]
+
+
+def _caveats(batch: Batch, chosen: Sequence[sources.Source]) -> list[str]:
+    places, rules = batch.store.places, batch.store.rules
+    if not rules.configured:
+        return ["Nothing loads them yet: run `fingerprint init`."]
+    caveats = []
+    if any(item.waits for item in batch.items):
+        caveats.append("A proposal counts once you run `fingerprint approve NAME` yourself.")
+    if any(source.kind == sources.BUILT_IN for source in chosen) and builtin.memory_is_on(places):
+        caveats.append(
+            "The built-in memory stays on, so what its index lists is not given a second time. "
+            'To switch it off, answer builtin_memory = "take-over".'
+        )
+    entries = [*batch.store.entries, *(item.entry for item in batch.items)]
+    kept = {entry.memory.path for entry in entries if entry.in_use and entry.store == "project"}
+    if sum(path.stat().st_size for path in kept if path.exists()) > rules.max_kb * 1000:
+        caveats.append(f"The store is now past max_kb = {rules.max_kb}; raise that in the spec.")
+    if "memories" not in rules.features:
+        caveats.append("This spec has no strategy for memories: tick more in `fingerprint init`.")
+    return caveats
+
+
+def _require_person_if_gated(store: Store, command: str) -> None:
+    """A moved part cannot wait for approval, since it would load from nowhere meanwhile."""
+    if saving.needs_approval(store, saving.Draft("")):
+        memories.require_person(command)
+
+
+def _typed(path: Path) -> Path:
+    """With `-C`, a path that is not found from here is looked for from there."""
+    return path if os.path.lexists(path) else output.project_folder / path
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun if number == 1 else noun.replace('y', 'ie') + 's'}"
