@@ -50,6 +50,10 @@ def words_digest(memory: record.Memory) -> str:
     return digest(memory.description + memory.body)
 
 
+def is_edited(memory: record.Memory) -> bool:
+    return words_digest(memory) != memory.imported_digest
+
+
 class Batch:
     """A memory records its origin, so it is known again after an edit, a move or a clone."""
 
@@ -160,7 +164,7 @@ class Batch:
             earlier, key=lambda entry: ("", layout.INBOX, layout.ARCHIVE).index(entry.shelf)
         )
         old = entry.memory
-        edited = words_digest(old) != old.imported_digest
+        edited = any(is_edited(e.memory) for e in earlier if e.shelf != layout.ARCHIVE)
         if any((e.memory.imported_digest, e.memory.source_digest) == state for e in earlier):
             self.unchanged.append(entry)
         elif entry.shelf == layout.ARCHIVE:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fingerprint import files
 from fingerprint.errors import UserError
-from fingerprint.importing.batch import Batch, words_digest
+from fingerprint.importing.batch import Batch, is_edited
 from fingerprint.memory.store import Store
 from fingerprint.places import Places
 from fingerprint.wiring import jsonsplice
@@ -46,7 +46,7 @@ def plan(store: Store) -> Batch:
         batch.change(path, before)
     for origin in diet["memories"]:
         for entry in batch.by_origin[origin]:
-            if words_digest(entry.memory) != entry.memory.imported_digest:
+            if is_edited(entry.memory):
                 raise UserError("was edited after the diet.", fix=_FIX, file=entry.memory.path)
             batch.change(entry.memory.path, None)
     batch.change(records[-1], None)
