@@ -173,7 +173,7 @@ def test_a_memory_marked_wrong_comes_up_in_the_next_review(project, box, serve, 
     page.keyboard.type("We use email now\n")
     expect(page.locator("#notice")).to_contain_text("next review")
     [finding] = [f for f in box.json("review")["findings"] if "We use email now" in f["reason"]]
-    assert (finding["kind"], finding["memories"]) == ("wrong", ["reminders"])
+    assert finding["memories"] == ["reminders"] and "as wrong" in finding["reason"]
 
 
 def test_text_stays_text_and_every_view_fits_a_phone(box, save, serve, page):
