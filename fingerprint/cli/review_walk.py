@@ -7,7 +7,10 @@ import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-import typer
+from prompt_toolkit import Application
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 from rich import box
 from rich.table import Table
 from rich.text import Text
@@ -68,19 +71,22 @@ def _decide(review: Review, finding: Finding) -> None:
 
 
 def _key(menu: Mapping[str, str]) -> str:
-    line = Text()
+    keys = KeyBindings()
+
+    def press(event: KeyPressEvent) -> None:
+        event.app.exit(result=event.data.lower())
+
+    lines: StyleAndTextTuples = []
     for key, label in menu.items():
-        # Non-breaking spaces, so that a wrapped line keeps each key with its label.
-        line.append(f"[{key}]", style="bold cyan").append(f"\xa0{output.printable(label)}  ")
-    output.console.print(line)
-    while True:
-        try:
-            key = typer.getchar().lower()
-        except EOFError:
-            raise KeyboardInterrupt from None
-        if key in menu:
-            output.say(f"→ {menu[key]}", style="green")
-            return key
+        keys.add(key)(press)
+        keys.add(key.upper())(press)
+        lines += [("bold ansicyan", f"\n  {key}  "), ("", output.printable(label))]
+    for stop in ("c-c", "c-d"):
+        keys.add(stop)(lambda event: event.app.exit(exception=KeyboardInterrupt))
+    window = Window(FormattedTextControl(lines, show_cursor=False), wrap_lines=True)
+    key = Application[str](Layout(window), key_bindings=keys, erase_when_done=True).run()
+    output.say(f"→ {menu[key]}", style="green")
+    return key
 
 
 def _reword(finding: Finding, editable: Editable, claude: str | None) -> bool:

@@ -15,7 +15,7 @@ from fingerprint.memory.store import Entry, run_by_agent
 from fingerprint.memory.triggers import matching
 from fingerprint.memory.triggers.declared import Declared
 from fingerprint.memory.triggers.derive.weighing import derive
-from fingerprint.review import notes, tuning
+from fingerprint.review import merging, notes, tuning
 from fingerprint.review.disuse import archiving, pinning
 from fingerprint.review.finding import Choice, Editable, Finding
 from fingerprint.review.likeness import terms_of
@@ -42,8 +42,12 @@ def findings(review: Review) -> Iterator[Finding]:
         index = Index(review.places, review.ledger, scratch=True)
         index.catch_edits()
         for file, note in visible:
-            entry = _best_match(review, index, note)
-            finding = _known(review, note, entry) if entry else _new(review, note)
+            if note.wrong:
+                finding = _marked_wrong(review, note)
+            elif entry := _best_match(review, index, note):
+                finding = _known(review, note, entry)
+            else:
+                finding = _new(review, note)
             yield _settling(review, file, finding)
 
 
@@ -73,19 +77,14 @@ def _known(review: Review, note: Note, entry: Entry) -> Finding:
     query = "SELECT outcome, trigger FROM surfaced WHERE session = ? AND key = ?"
     outcomes = dict(review.ledger.here.db.execute(query, (note.session, entry.key)))
     saving_it = _saving(review, note)
-
-    def replace_it() -> None:
-        review.archive(entry, _save(review, note, saving_it.text))
-
     others = [
         Choice("m", "save the note as a new memory", partial(saving_it.save, saving_it.text)),
-        Choice("w", "supersede it with the note", replace_it),
-        archiving(review, entry),
+        *_replacing(review, note, entry),
     ]
     advice = ""
     if not review.rules.hooked or outcomes.keys() - {"left-out"}:
         what = "was withheld as stale" if "withheld" in outcomes else "did reach the model"
-        choices, advice = others, "reword it, or supersede it with the note"
+        choices, advice = others, "reword it, or save the note as a memory"
     elif outcomes:
         what = "was left out for want of room"
         at_start = outcomes["left-out"] not in tuning.AFTER_START
@@ -95,6 +94,32 @@ def _known(review: Review, note: Note, entry: Entry) -> Finding:
         choices = [*_triggering(review, note, entry), pinning(review, entry), *others]
     reason = f"You noted: “{note.text}” The closest memory, {entry.memory.name}, {what}."
     return Finding("missed", [entry], reason, choices, advice, editable=editing(review, entry))
+
+
+def _marked_wrong(review: Review, note: Note) -> Finding:
+    entry = next((entry for entry in review.live if entry.key == note.wrong), None)
+    if entry is None:
+        return Finding("missed", [], f"You marked {note.wrong} as wrong. It is out of use now.")
+    said = "" if note.text in entry.memory.description else f" You noted: “{note.text}”"
+    choices = _replacing(review, note, entry) if said else [archiving(review, entry)]
+    reason, advice = f"You marked it as wrong.{said}", "reword it, or archive it"
+    return Finding("missed", [entry], reason, choices, advice, editable=editing(review, entry))
+
+
+def _replacing(review: Review, note: Note, entry: Entry) -> list[Choice]:
+    def supersede() -> None:
+        draft = saving.Draft(
+            _gist(note),
+            entry.memory.type,
+            store=entry.store,
+            agent=entry.agent,
+            client=entry.client,
+        )
+        merging.supersede(review, review.add(draft, draft.compose(saving.slug(draft.text))), entry)
+
+    if entry.client != note.client:
+        return []  # what one client's session showed says nothing about the others
+    return [Choice("w", "supersede it with the note", supersede), archiving(review, entry)]
 
 
 def _triggering(review: Review, note: Note, entry: Entry) -> list[Choice]:
@@ -138,10 +163,10 @@ def _saving(review: Review, note: Note) -> Editable:
     return Editable(draft.compose(saving.slug(text)), partial(_save, review, note))
 
 
-def _save(review: Review, note: Note, text: str) -> Entry:
+def _save(review: Review, note: Note, text: str) -> None:
     personal = frontmatter.parse(text).word("type") == "user"
     store = "user" if review.places.is_user else "local" if personal else "project"
-    return review.add(saving.Draft(note.text, store=store, client=note.client), text)
+    review.add(saving.Draft(note.text, store=store, client=note.client), text)
 
 
 def _settling(review: Review, file: Path, finding: Finding) -> Finding:
@@ -153,6 +178,6 @@ def _settling(review: Review, file: Path, finding: Finding) -> Finding:
 
     choices = [replace(c, carry_out=partial(settle, c.carry_out)) for c in finding.choices]
     choices.append(Choice("k", "drop the note", partial(review.write, file, None)))
-    assert finding.editable is not None
-    editable = replace(finding.editable, save=partial(settle, finding.editable.save))
+    if editable := finding.editable:
+        editable = replace(editable, save=partial(settle, editable.save))
     return replace(finding, choices=choices, editable=editable)

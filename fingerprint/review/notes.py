@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from fingerprint import files
 from fingerprint.errors import UserError
-from fingerprint.memory import redaction
+from fingerprint.memory import layout, redaction
 from fingerprint.memory.store import Store, run_by_agent
 from fingerprint.memory.usage import Usage
 from fingerprint.places import Places
@@ -23,9 +23,10 @@ class Note:
     text: str
     session: str  # empty if none is on record
     client: str
+    wrong: str = ""  # the key of a memory that the user marked as wrong
 
 
-def add(store: Store, text: str) -> tuple[str, ...]:
+def add(store: Store, text: str, wrong: str = "") -> tuple[str, ...]:
     """Keep a note. Returns the kinds of secret that were taken out of it."""
     if not store.rules.configured:
         raise UserError("There is no memory spec to review yet.", fix="Run `fingerprint init`.")
@@ -42,7 +43,10 @@ def add(store: Store, text: str) -> tuple[str, ...]:
         " ORDER BY id = ? DESC, counted DESC, rowid DESC",
         (store.client, os.environ.get("CLAUDE_CODE_SESSION_ID", "")),
     ).fetchone() or ("", "")
-    note = Note(clean.text, session, store.client or ("" if run_by_agent() else client))
+    client = store.client or ("" if run_by_agent() else client)
+    if wrong:
+        client = layout.audience_of(wrong.partition(":")[2], store.rules.clients)[1]
+    note = Note(clean.text, session, client, wrong)
     store.places.make_state()
     file = _folder(store.places) / f"{time.time_ns()}-{os.getpid()}.json"
     files.write_text(file, json.dumps(vars(note), ensure_ascii=False) + "\n")

@@ -15,7 +15,7 @@ from fingerprint.review.finding import Choice, Editable, Finding
 from fingerprint.review.staging import Review
 from fingerprint.review.stale import Stale, find_stale
 
-_MOST_GUESSES = 200_000  # pairs of a broken link and a name; beyond this none is suggested
+_MOST_GUESSES = 30_000  # pairs of a broken link and a name; beyond this none is suggested
 # Code comes first so that a link inside it is passed over, as `Memory.links` does.
 _LINK = re.compile(r"```.*?```|`[^`\n]*`|\[\[([^\[\]|#\n]+)([|#][^\[\]\n]*)?\]\]", re.DOTALL)
 
@@ -29,17 +29,21 @@ def stale(review: Review) -> Iterator[Finding]:
     for path, faults in by_memory.items():
         entry = entries[path]
         renames = {fault.subject: fault.renamed_to for fault in faults if fault.renamed_to}
+        text = review.text_of(entry)
+        renamed = _renamed(text, renames) if renames else text
         choices = [archiving(review, entry)]
-        if renames:
+        if renamed != text:
             label = "rename " + ", ".join(f"{old} to {new}" for old, new in renames.items())
-            choices.insert(0, Choice("r", label, partial(_rename, review, entry, renames)))
+            choices.insert(0, Choice("r", label, partial(review.rewrite, entry, renamed)))
+        # A plain word may also stand in the prose, and a memory that has both names is about both.
+        clear = [old for old, new in renames.items() if not old.isalpha() and new not in text]
         yield Finding(
             "stale",
             [entry],
             " ".join(fault.reason for fault in faults),
             choices,
-            advice="" if renames else "edit it, or archive it",
-            safe=all(fault.renamed_to for fault in faults),
+            advice="" if renamed != text else "edit it, or archive it",
+            safe=renamed != text and len(clear) == len(faults),
             editable=editing(review, entry),
         )
 
@@ -105,12 +109,11 @@ def _sees(reader: Entry, other: Entry) -> bool:
     return other.agent in ("", reader.agent) and other.client in ("", reader.client)
 
 
-def _rename(review: Review, entry: Entry, renames: Mapping[str, str]) -> None:
+def _renamed(text: str, renames: Mapping[str, str]) -> str:
+    """Whole names only, not parts of other paths. The memory's own name and links stay."""
     olds = "|".join(map(re.escape, sorted(renames, key=len, reverse=True)))
-    # The memory's own name stays, since links and usage know it by that.
-    pattern = rf"^name:.*|(?<![\w-])(?<![\w*]/)({olds})(?![\w-]|\.\w+(?![\w(]))"
-    text = review.text_of(entry)
-    review.rewrite(entry, re.sub(pattern, lambda m: renames.get(m[1], m[0]), text, flags=re.M))
+    pattern = rf"^name:.*|\[\[.*?\]\]|(?<![\w-])(?<!\w/)({olds})(?![\w-]|\.[a-z]{{1,4}}\b(?!\())"
+    return re.sub(pattern, lambda found: renames.get(found[1], found[0]), text, flags=re.MULTILINE)
 
 
 def _relink(review: Review, entry: Entry, old: str, new: str) -> None:

@@ -38,7 +38,6 @@ class Review:
         self.entries = {entry.memory.path: entry for entry in self.store.reachable}
         self._kept_file = Path(places.state, "review-kept.txt")
         self.kept = set((files.read_if_present(self._kept_file) or "").split())
-        self._taken = {entry.key.lower() for entry in self.store.entries}
         self._links = {path for path in self.entries if path.is_symlink()}
 
     @property
@@ -54,6 +53,13 @@ class Review:
     def instructions(self) -> dict[str, str]:
         """What each file that the client loads says, apart from our own section."""
         return instructions.load(self.places, _without_section).files
+
+    @functools.cached_property
+    def _names(self) -> set[str]:
+        """Those that a new memory cannot have. An unreadable file holds its name too."""
+        walks = [layout.walk(store, shelves=True)[0] for store in self.rules.stores.values()]
+        stems = [Path(file).stem for found in walks for file in found]
+        return set(map(layout.handle, stems + [e.memory.name for e in self.store.entries]))
 
     def use(self, entry: Entry) -> Use:
         return self.uses.get(entry.key, Use())
@@ -106,10 +112,13 @@ class Review:
     def add(self, place: saving.Draft, text: str) -> Entry:
         """A new memory with this file's text, in the draft's store and for its audience."""
         text = redaction.redact(self.places, text).text
-        named = replace(place, name=frontmatter.parse(text).text("name"))
-        file = saving.lay_out(self.store, named, self._taken)[0]
+        base = saving.slug(frontmatter.parse(text).text("name") or place.text, whole=True)
+        numbered = itertools.chain([base], (f"{base}-{number}" for number in itertools.count(2)))
+        name = next(name for name in numbered if name not in self._names)
+        self._names.add(name)
+        file = f"{layout.folder_for(place.agent, place.client)}{name}.md"
         path = Path(self.rules.stores[place.store], file)
-        text = frontmatter.with_field(text, "name", path.stem)
+        text = frontmatter.with_field(text, "name", name)
         entry = Entry(record.parse(path, text), place.store, file, place.agent, place.client)
         self.rewrite(entry, text)
         return entry

@@ -24,7 +24,7 @@ _FINDERS = (
 def findings(review: Review) -> Iterator[Finding]:
     """Decide each before taking the next: later ones take account of the decisions so far."""
     for finder in _FINDERS:
-        for finding in list(finder(review)):
+        for finding in finder(review):
             moot = any(entry.memory.path not in review.entries for entry in finding.entries)
             if not moot and finding.id not in review.kept:
                 yield finding

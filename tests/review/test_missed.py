@@ -1,0 +1,91 @@
+"""Noting what a session missed."""
+
+import pytest
+from support.model import uses
+
+from fingerprint.memory.store import Store
+from fingerprint.places import Places
+from fingerprint.review import notes
+from fingerprint.spec.setup import rules_for
+
+SKILL = ".claude/skills/missed/SKILL.md"
+
+
+def test_a_note_is_private_redacted_and_becomes_a_memory(box, project):
+    project.init()
+    token = "ghp_" + "a1B2" * 9
+    before = box.snapshot()
+    assert token not in box.run("missed", f"Claude forgot that we never log {token}").stderr
+    assert box.snapshot() == before
+    assert not any(token.encode() in data for data in box.snapshot(box.root / ".git").values())
+
+    project.yes()
+
+    (memory,) = box.json("list")["memories"]
+    assert memory["description"].startswith("we never log")
+    assert project.findings() == []
+
+
+@pytest.mark.parametrize(
+    ("answers", "note"),
+    [
+        ('blast_radius = "high"', "Never deploy on a Friday"),
+        ("team = true", "Never deploy on a Friday"),
+        ("", "that went badly"),
+    ],
+)
+def test_some_notes_wait_for_a_person(box, project, answers, note):
+    project.init(answers)
+    box.run("missed", note)
+    project.yes()
+    assert len(project.findings("missed")) == 1
+
+
+def test_a_note_can_call_for_a_strategy(box, project):
+    project.init()
+    box.run("missed", "It had no idea where I left off")
+    assert [f["action"] for f in project.findings()] == ["add handoff-notes to the spec"]
+
+
+def test_a_note_stays_with_its_client(box, project):
+    project.init('clients = ["acme", "globex"]')
+    for client in ("acme", "globex"):
+        box.write(f"{client}/README", "")
+    project.memory("_clients/globex/friday", "Never deploy on a Friday")
+    box.run("missed", "Never deploy on a Friday", cwd="acme")
+    assert project.findings(cwd="globex") == []
+    project.yes()
+    assert "Friday" in project.text("_clients/acme/never-deploy-friday")
+
+
+def test_a_memory_marked_as_wrong_comes_up(box, project):
+    project.init().memory("rota", "The rota is in PagerDuty")
+    places = Places(box.root)
+    notes.add(Store(places, rules_for(places)), "Not since March", wrong="project:rota.md")
+    assert project.named("missed") == [["rota"]]
+    box.run("forget", "rota")
+    assert [finding["action"] for finding in project.findings()] == ["drop the note"]
+
+
+def test_bad_notes_are_refused(box, project):
+    assert "fingerprint init" in box.run("missed", "something", code=2).stderr
+    project.init()
+    assert "empty" in box.run("missed", " ", code=2).stderr
+    assert "at most 2,000" in box.run("missed", "x" * 2001, code=2).stderr
+
+
+def test_the_skill_needs_hooks_and_memories(box):
+    box.init('forget = ["corrections"]\ninjection = ["claude-md"]')
+    assert not (box.root / SKILL).exists()
+
+
+def test_the_skill_notes_the_running_session_in_the_real_client(box, project, claude):
+    project.init().memory("friday", "Never deploy on a Friday")
+    box.hook("UserPromptSubmit", "earlier", prompt="hello")
+    model = box.session(
+        "/missed it shipped before the weekend",
+        uses("Bash", command="fingerprint missed 'Never deploy on a Friday'"),
+    )
+    assert "it shipped before the weekend" in model.seen(0)
+    (finding,) = project.findings("missed")
+    assert "friday, did reach the model" in finding["reason"]
