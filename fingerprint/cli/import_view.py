@@ -1,6 +1,5 @@
 """Imports in a terminal: the preview, the question, and the wizard's offer."""
 
-import contextlib
 import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -160,8 +159,7 @@ def _settle(batch: Batch, mode: Mode, question: str, report: Mapping[str, object
         raise UserError("--json cannot ask.", fix="Pass --yes to go ahead, or --dry-run.")
     written = wanted and (mode.yes or output.confirm(question))
     if written:
-        quiet = output.console.capture() if mode.as_json else contextlib.nullcontext()
-        with quiet, memories.changing():
+        with memories.changing():
             batch.write()
     elif batch.writes:
         mode.say("Nothing was written.")

@@ -49,7 +49,7 @@ def changing() -> Iterator[Store]:
         yield Store(places, rules_for(places))
         for step in refresh(places):
             if step.shared:
-                output.say(f"Updated {output.short_path(step.path)}.", style="dim")
+                output.warn(f"Updated {output.short_path(step.path)}.")
     if os.path.exists(index.file_of(places)):
         index.Index(places, open_ledger(places, writing=True), seconds=2)  # spares the next hook
 

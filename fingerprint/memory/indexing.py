@@ -5,10 +5,10 @@ import json
 import time
 import zlib
 from collections.abc import Callable
+from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
-from fingerprint import git
 from fingerprint.errors import UserError
 from fingerprint.memory import database, index, layout, lifecycle
 from fingerprint.memory.record import Memory
@@ -19,6 +19,7 @@ from fingerprint.memory.triggers.names import named_files
 from fingerprint.memory.usage import Ledger
 from fingerprint.places import Places
 from fingerprint.spec.rules import Rules
+from fingerprint.worktree import list_files
 
 _SCHEMA = (
     "CREATE TABLE state (json TEXT)",
@@ -219,5 +220,5 @@ def _document(memory: Memory) -> search.Document:
 
 
 def _project_files(places: Places) -> frozenset[str]:
-    listed = git.ask(places.worktree, "ls-files", "-z", "-co", "--exclude-standard")
-    return frozenset(filter(None, (listed or "").split("\0")))
+    # A folder outside git may be anything, such as a home, and too large to walk.
+    return frozenset(list_files(Path(places.worktree)) if places.git_root else ())

@@ -26,12 +26,17 @@ def restore(store: Store, entry: Entry) -> Entry:
 
 def approve(store: Store, entry: Entry) -> Entry:
     """Put a proposal to use, archiving the memory that it edits or supersedes."""
-    fields = _fields(entry)
-    older = entry.key if fields.flag("replaces") else fields.text("supersedes")
+    older = replaced_key(entry)
     for other in store.entries:
         if other.in_use and other.key == older:
             archive(store, other, "superseded", entry.memory.name)
     return _move(store, entry, "", {"replaces": None, "supersedes": None})
+
+
+def replaced_key(proposal: Entry) -> str:
+    """The key of the memory that a proposal edits or supersedes."""
+    fields = _fields(proposal)
+    return proposal.key if fields.flag("replaces") else fields.text("supersedes")
 
 
 def set_fields(entry: Entry, fields: Fields) -> None:

@@ -6,7 +6,7 @@ import shlex
 from dataclasses import dataclass, replace
 
 from fingerprint import files
-from fingerprint.memory import frontmatter, record, redaction
+from fingerprint.memory import frontmatter, record, redaction, shelving
 from fingerprint.serve.reading import Item, Reading
 
 _MOST_COMPARED = 2_000  # pieces on either side; comparing is quadratic at worst
@@ -35,8 +35,7 @@ def describe(reading: Reading, item: Item, *, masked: bool = False) -> Proposal:
 
     text, entry = text_of(item), item.entry
     item = replace(item, entry=replace(entry, memory=record.parse(entry.memory.path, text)))
-    fields = frontmatter.parse(text)
-    older = reading.in_use.get(entry.key if fields.flag("replaces") else fields.text("supersedes"))
+    older = reading.in_use.get(shelving.replaced_key(entry))
     if older is None:
         return Proposal(item, None, [])
     for bookkeeping in ("replaces", "supersedes"):
