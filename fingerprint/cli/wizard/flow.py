@@ -5,6 +5,7 @@ from pathlib import Path
 
 from fingerprint import tomlfile
 from fingerprint.cli import output, plan_view, template_view
+from fingerprint.cli.wizard import evidence
 from fingerprint.cli.wizard.survey import survey
 from fingerprint.client import launch
 from fingerprint.errors import UserError
@@ -29,6 +30,7 @@ class Options:
     verify: bool
     template: str | None = None
     allow_guards: bool = False
+    history: bool | None = None  # consent to read past sessions; None if it has to be asked for
 
 
 def run(places: Places, options: Options) -> bool:
@@ -59,14 +61,18 @@ def run(places: Places, options: Options) -> bool:
         audit = survey(options.audit, ask=asking and not start)
 
     _phase("Interview")
+    reading = evidence.consult(places, consent=options.history, ask=asking and not draft)
     if asking:
-        answers = _interview(places, draft or _opening_draft(earlier, audit, start), options)
+        draft = draft or _opening_draft(earlier, audit, start)
+        answers = _interview(places, draft, reading, options)
     else:
         answers = _unattended(places, given, earlier, start)
 
     _phase("Spec")
     proposal = install.propose(places, answers, audit, private=options.private, start=start)
     _print_reasons(proposal)
+    if reading:
+        reading.rehearse(proposal)
 
     _phase("Wiring")
     if not _write(proposal, options):
@@ -104,16 +110,20 @@ def _opening_draft(
     return progress.Draft(asked=tuple(asked), answers=answers, audit=audit)
 
 
-def _interview(places: Places, draft: progress.Draft, options: Options) -> Answers:
+def _interview(
+    places: Places, draft: progress.Draft, reading: evidence.Reading | None, options: Options
+) -> Answers:
     from fingerprint.cli.wizard.conversation import conduct
 
+    draft = reading.prefill(draft) if reading else draft
     interview = progress.Interview(places, draft, hints.gather(places), keep=not options.dry_run)
     try:
-        return conduct(interview)
+        answers = conduct(interview)
     except KeyboardInterrupt:
         if interview.asked and not options.dry_run:
             output.warn("Your answers so far are kept: the same command carries on from here.")
         raise
+    return reading.keep_clients_apart(answers) if reading else answers
 
 
 def _unattended(

@@ -1,0 +1,59 @@
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fingerprint.cli import commands, memories, output
+from fingerprint.client import launch
+from fingerprint.errors import UserError
+from fingerprint.places import Places
+
+if TYPE_CHECKING:
+    from fingerprint.history.finding import Finding
+
+PANEL = commands.UPKEEP
+app = typer.Typer()
+
+
+@app.command()
+def history(
+    deep: Annotated[
+        bool, typer.Option("--deep", help="Have your own Claude Code sift them. Costs money.")
+    ] = False,
+    as_json: memories.AsJson = False,
+) -> None:
+    """Find what you keep saying, in this project's past sessions. Stores nothing."""
+    from fingerprint.cli import history_view  # `--help` imports every command
+    from fingerprint.history.evidence import gather
+
+    places = memories.places_for()
+    claude = launch.find() if deep else None
+    if deep and claude is None:
+        raise UserError(
+            "--deep needs `claude` on PATH.", fix="Install Claude Code, or omit --deep."
+        )
+    evidence = gather(places, history_view.read(places, calls=False))
+    if claude:
+        evidence = replace(evidence, candidates=_sifted(places, evidence.candidates, claude))
+    if as_json:
+        output.emit_json(evidence.as_json())
+    elif evidence.past.prompts:
+        history_view.print_evidence(evidence)
+    else:
+        output.say(history_view.NO_SESSIONS)
+
+
+def _sifted(places: Places, findings: "list[Finding]", claude: str) -> "list[Finding]":
+    from fingerprint.history import deep
+
+    if not (sent := deep.sendable(findings)):
+        return findings
+    output.warn(
+        f"Sending {len(sent)} of the candidates to Claude on your account, which costs money: up "
+        f"to {deep.MOST_WORDINGS} sentences of each, with secrets masked. No transcript is sent."
+    )
+    try:
+        return deep.sift(places, findings, claude)
+    except UserError as error:
+        output.warn(f"The candidates are not sifted. {error}")
+        return findings

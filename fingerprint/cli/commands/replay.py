@@ -1,0 +1,39 @@
+from typing import Annotated
+
+import typer
+
+from fingerprint.cli import commands, memories, output
+from fingerprint.spec import setup as setups
+
+PANEL = commands.UPKEEP
+app = typer.Typer()
+
+
+@app.command()
+def replay(
+    all_memories: Annotated[
+        bool, typer.Option("--all-memories", help="Give every session today's whole store.")
+    ] = False,
+    sessions: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="How many of the latest; 200 if not given."),
+    ] = None,
+    as_json: memories.AsJson = False,
+) -> None:
+    """Show what the spec would have surfaced in past sessions. Changes nothing."""
+    from fingerprint.cli import history_view  # `--help` imports every command
+    from fingerprint.history.evidence import reachable
+    from fingerprint.history.replay import LATEST_SESSIONS, run, stored
+
+    places = memories.places_for()
+    setup = setups.require(places)
+    past = reachable(places, history_view.read(places))
+    with history_view.progress("Replaying") as show:
+        store = stored(setup, dated=not all_memories)
+        report = run(setup, past, store, sessions=sessions or LATEST_SESSIONS, progress=show)
+    if as_json:
+        output.emit_json(report.as_json())
+    elif report.sessions:
+        history_view.print_replay(report)
+    else:
+        output.say(history_view.NO_SESSIONS)

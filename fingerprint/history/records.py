@@ -1,0 +1,109 @@
+"""What one record of a transcript says happened. The format is the client's, and may change."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, Literal
+
+Kind = Literal["prompt", "command", "file", "error", "compaction"]
+Record = dict[str, Any]
+
+WITH_EVENTS = frozenset({"user", "assistant", "attachment", "system"})
+BOOKKEEPING = frozenset({
+    "agent-name", "agent-setting", "ai-title", "api-request", "api-request-blob",
+    "api-request-route", "api-request-shape", "atis-latch", "bridge-session", "cost-state",
+    "custom-title", "file-history-delta", "file-history-snapshot", "last-prompt", "mode",
+    "permission-mode", "pr-link", "progress", "queue-operation", "summary", "tools-used",
+    "worktree-state",
+})  # fmt: skip
+
+_FILE_TOOLS = ("Read", "Edit", "Write", "MultiEdit", "NotebookEdit")
+_NOT_TYPED = ("isMeta", "isCompactSummary", "planContent")
+# Clients put what they add in tags with a hyphen or an underscore in their name.
+_ADDED = re.compile(
+    r"<([a-z]+[-_][\w-]+)(?: [^<>\n]*)?>.*?</\1>|\[(?:Pasted text|Image) #\d+[^\]\n]{0,40}\]", re.S
+)
+_MOST_TAGS = 200
+_MADE_BY_CLIENT = re.compile(
+    r"<[a-z]+[-_][\w-]+[ >]|!|/[\w:-]+(?:\s|$)|\[Request interrupted|Caveat: The messages below"
+    r"|This session is being continued from|Base directory for this skill|Stop hook feedback:"
+)
+# The tool never ran, so nothing failed.
+_REFUSAL = re.compile(
+    r"<tool_use_error>|The user doesn't want|\[Request interrupted|(?:Hook )?PreToolUse:"
+    r"|Permission (?:to|for) |Tool permission|Claude requested permissions|This command requires"
+    r"|\S+ is temporarily unavailable, so auto mode"
+)
+_PROMPT_END, _TOOL_END = 4_000, 1_000  # characters kept at each end of a long text
+
+
+def events(record: Record) -> Iterator[tuple[Kind, str]]:
+    """A record of an unexpected shape raises AttributeError, LookupError or TypeError."""
+    if record.get("isSidechain"):
+        return
+    match record["type"]:
+        case "user":
+            yield from _from_user(record, record["message"]["content"])
+        case "assistant":
+            yield from _tool_calls(record["message"]["content"])
+        case "attachment" if record["attachment"].get("commandMode") == "prompt":
+            queued = record["attachment"]  # typed while the model was working
+            yield from _from_user(record | queued, queued["prompt"])
+        case "system" if record.get("subtype") == "compact_boundary":
+            yield "compaction", ""
+
+
+def typed(text: str) -> str:
+    """The text without what the client added to it; "" for a command or a turn of its own."""
+    if text.count("<") > _MOST_TAGS:  # each unclosed tag costs a search to the end
+        text = _ends(text, _PROMPT_END)
+    text = _ADDED.sub("", text).strip()
+    return "" if _MADE_BY_CLIENT.match(text) else _ends(text, _PROMPT_END)
+
+
+def _from_user(record: Record, content: Any) -> Iterator[tuple[Kind, str]]:
+    blocks = _blocks(content)
+    if results := [block for block in blocks if block["type"] == "tool_result"]:
+        for result in results:
+            error = _text(_blocks(result["content"])) if result.get("is_error") else ""
+            if error and not _REFUSAL.match(error):
+                yield "error", _ends(error, _TOOL_END)
+    elif _by_a_person(record) and (text := typed(_text(blocks))):
+        yield "prompt", text
+
+
+def _by_a_person(record: Record) -> bool:
+    if any(map(record.get, _NOT_TYPED)):
+        return False
+    if origin := record.get("origin"):
+        return bool(origin["kind"] == "human")
+    if source := record.get("promptSource"):
+        return source not in ("sdk", "system")
+    return record.get("entrypoint") != "sdk-cli"  # older clients say no more than this
+
+
+def _tool_calls(content: Any) -> Iterator[tuple[Kind, str]]:
+    for block in _blocks(content):
+        name = block["type"] == "tool_use" and block["name"]
+        if name == "Bash":
+            yield "command", _ends(block["input"].get("command", ""), _TOOL_END)
+        elif name in _FILE_TOOLS:
+            path = block["input"].get("file_path") or block["input"].get("notebook_path", "")
+            yield "file", _ends(path, _TOOL_END)
+
+
+def _blocks(content: Any) -> list[Record]:
+    return [{"type": "text", "text": content}] if isinstance(content, str) else list(content)
+
+
+def _text(blocks: list[Record]) -> str:
+    return "\n".join(block["text"] for block in blocks if block["type"] == "text")
+
+
+def _ends(text: str, size: int) -> str:
+    """Cut between words, since half a secret would escape redaction."""
+    if len(text) > 2 * size:
+        head = re.sub(r"\A\S*", "", text[:size][::-1])[::-1]
+        tail = re.sub(r"\A\S*", "", text[-size:])
+        odd_fence = (text.count("```") - head.count("```") - tail.count("```")) % 2
+        text = head + "\n" + "```\n" * odd_fence + tail
+    return text.encode(errors="replace").decode()  # JSON can hold half a surrogate pair
