@@ -1,0 +1,1 @@
+"""Notes on unfinished work, from one session to the next."""
