@@ -51,8 +51,10 @@ def conduct(review: Review, *, yes: bool, verify: bool) -> bool:
 
 
 def print_undone(places: Places, paths: Sequence[Path]) -> None:
+    states = (places.state, Places().state)
     for path in paths:
-        if path.suffix in (".md", ".toml") or not path.is_relative_to(places.state):
+        private = any(map(path.is_relative_to, states)) and path.suffix != ".md"
+        if not private and layout.ARCHIVE not in path.parts:
             output.say(f"  {'restored' if path.exists() else 'removed'} {output.short_path(path)}")
     output.say("The last review is undone.")
 
@@ -60,7 +62,7 @@ def print_undone(places: Places, paths: Sequence[Path]) -> None:
 def _apply_safe(review: Review, findings: Iterable[Finding]) -> None:
     left = 0
     for finding in findings:
-        _print_line(finding, "Done:" if finding.safe else "Left for you:")
+        _print_line(finding, "Applying:" if finding.safe else "Left for you:")
         if finding.safe:
             finding.choices[0].carry_out()
         else:

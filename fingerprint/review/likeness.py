@@ -83,6 +83,13 @@ class Likeness:
                     free.difference_update(members)
         return sorted(found)
 
+    def stands_apart(self, members: Sequence[int]) -> bool:
+        """False for an arbitrary slice of a larger family, such as one record per service."""
+        kin = {
+            n for member in members for n, score in self.near[member].items() if score >= _CLUSTER
+        }
+        return len(kin.difference(members)) <= len(members) // 3
+
     def _grow(self, seed: int, free: set[int], at_least: int) -> list[int]:
         """Add the closest text until none is close to the members, or the whole grows loose."""
         near = self.near[seed]

@@ -73,7 +73,7 @@ def merge(review: Review, members: Sequence[Entry], text: str) -> None:
     )
     rule = review.add(place, text)
     for member in members:
-        review.archive(member, rule)
+        review.archive(member, rule.memory.name)
 
 
 def supersede(review: Review, winner: Entry, loser: Entry) -> None:
@@ -90,7 +90,7 @@ def supersede(review: Review, winner: Entry, loser: Entry) -> None:
         fields["pinned"] = True
     if fields and winner.store == loser.store:
         review.set_fields(winner, fields)
-    review.archive(loser, winner)
+    review.archive(loser, winner.memory.name)
 
 
 def redrafted(claude: str, text: str) -> str:

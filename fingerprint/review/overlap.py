@@ -12,7 +12,6 @@ from fingerprint.memory import layout
 from fingerprint.memory.capture.similarity import says
 from fingerprint.memory.store import Entry
 from fingerprint.review import merging
-from fingerprint.review.disuse import archiving
 from fingerprint.review.finding import Choice, Editable, Finding
 from fingerprint.review.likeness import DUPLICATE, Likeness, counts_of, terms_of
 from fingerprint.review.references import editing
@@ -25,7 +24,8 @@ _PASSAGE_END = re.compile(r"\n\s*\n|\n\s*(?:[-*+|]|\d+[.)])\s|^#.*|(?<=[.!?])\s+
 
 def among_memories(review: Review) -> Iterator[Finding]:
     audiences: defaultdict[tuple[str, str], list[Entry]] = defaultdict(list)
-    for entry in review.live:
+    # Of two that are the same, the earlier stays: the one that is used more.
+    for entry in sorted(review.live, key=lambda e: (-review.use(e).accesses, e.memory.path.stem)):
         audiences[entry.agent, entry.client].append(entry)
     for entries in audiences.values():
         likeness = Likeness([counts_of(entry.memory) for entry in entries])
@@ -71,7 +71,14 @@ def with_instructions(review: Review) -> Iterator[Finding]:
                 "duplicate",
                 [entry],
                 f"{name} is always loaded, and says {'this too' if same else 'nearly the same'}.",
-                [archiving(review, entry)],
+                [
+                    Choice(
+                        "a",
+                        f"archive it, leaving it to {name}",
+                        partial(review.archive, entry, name),
+                    )
+                ],
+                advice="" if same else "cut it down to what it adds, or archive it",
                 safe=same and not deliberate and not review.needs_person(entry),
                 exhibits=[(name, passage)],
                 editable=editing(review, entry),
@@ -93,12 +100,13 @@ def _clusters(review: Review, entries: Sequence[Entry], likeness: Likeness) -> I
             merge = partial(merging.merge, review, members)
             brief = all(len(entry.memory.text) <= _BRIEF for entry in members)
             fits = brief and len(text.encode()) <= review.rules.prompt_bytes
+            clear = fits and likeness.stands_apart(numbers)
             yield Finding(
                 "cluster",
                 members,
                 f"{len(members)} memories are on one subject.",
                 [Choice("m", "merge them into one rule", partial(merge, text))],
-                safe=fits and not any(map(review.needs_person, members)),
+                safe=clear and not any(map(review.needs_person, members)),
                 editable=Editable(text, merge),
             )
 

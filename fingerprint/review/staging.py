@@ -95,7 +95,7 @@ class Review:
             text = frontmatter.with_field(text, key, value)
         self.rewrite(entry, text)
 
-    def archive(self, entry: Entry, successor: Entry | None = None) -> None:
+    def archive(self, entry: Entry, successor: str = "") -> None:
         folder = Path(self.rules.stores[entry.store])
         wanted = folder / layout.ARCHIVE / entry.file
         numbered = (wanted.with_stem(f"{wanted.stem}-{number}") for number in itertools.count(2))
@@ -103,7 +103,7 @@ class Review:
         status = "superseded" if successor else "archived"
         text = frontmatter.with_field(self.text_of(entry), "status", status)
         if successor:
-            text = frontmatter.with_field(text, "superseded_by", successor.memory.name)
+            text = frontmatter.with_field(text, "superseded_by", successor)
         file = target.relative_to(folder).as_posix()
         self.rewrite(replace(entry, file=file, memory=record.parse(target, text)), text)
         self.write(entry.memory.path, None)

@@ -107,6 +107,15 @@ def test_feedback_is_not_merged_without_a_person(project):
     assert project.archived == []
 
 
+def test_a_series_of_records_is_not_merged_without_a_person(project):
+    project.init()
+    for number in range(40):
+        project.memory(f"s{number}", f"Billing service {number} listens on port {8000 + number}")
+    clusters = project.findings("cluster")
+    assert clusters
+    assert not any(finding["safe"] for finding in project.findings())
+
+
 def test_nothing_is_compared_across_agents_or_clients(box, project):
     project.init('agents = ["reviewer"]\nclients = ["acme", "globex"]')
     for folder in ("", "agents/reviewer/", "_clients/acme/", "_clients/globex/"):
@@ -221,3 +230,12 @@ def test_with_approval_the_client_can_only_look(box, project):
     for flag in ("--yes", "--undo"):
         assert "your own terminal" in box.run("review", flag, env=inside, code=2).stderr
     assert project.archived == []
+
+
+@pytest.mark.parametrize("injection", ["claude-md", "hook"])
+def test_words_that_live_on_in_a_successor_pass_verification(box, project, injection):
+    box.write("CLAUDE.md", "- Log with structlog and never print\n")
+    project.init(f'injection = ["{injection}"]').pnpm_rules()
+    project.memory("log", "Log with structlog and never print")
+    assert "The simulation passed" in box.run("review", "--yes").stdout
+    assert project.archived == [*"abcde", "log"]
