@@ -35,7 +35,7 @@ class Answer:
     ) -> None:
         """Best first. The best are given whole, and the later ones in brief as room runs out."""
         known = {note.memory.path for note in self.given}
-        new = {n.memory.path: n for n in islice(notes, 4 * limit) if n.memory.path not in known}
+        new = {n.memory.path: n for n in islice(notes, 2 * limit) if n.memory.path not in known}
         allowed = [note for note in new.values() if not note.withheld]
         self.withheld += len(new) - len(allowed)
         self._left_out += len(allowed[limit:])
@@ -71,9 +71,7 @@ class Answer:
 
 def clip(text: str, room: int) -> str:
     data = text.encode(errors="replace")
-    return (data if len(data) <= room else data[: max(room - 3, 0)] + "…".encode()).decode(
-        errors="ignore"
-    )
+    return data.decode() if len(data) <= room else data[: room - 3].decode(errors="ignore") + "…"
 
 
 def _render(note: Note, share: int) -> str:
@@ -96,4 +94,5 @@ def _render(note: Note, share: int) -> str:
     how = f"How to apply: {memory.how_to_apply}\n" if memory.how_to_apply else ""
     said = memory.description.rstrip("….") in memory.body[:400]
     opening = memory.body if said else f"{memory.description}\n{how}{memory.body}"
+    # A tenth is left for the indentation.
     return block(clip(opening, max((share - size(block(""))) * 9 // 10, 120)))

@@ -1,6 +1,7 @@
 """One repository's memories, as one reader may see them."""
 
 import os
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -35,8 +36,9 @@ class Note:
     def status(self) -> str:
         usage = self.library.ledger.of(self.entry.key)
         row = usage.db.execute(
-            "SELECT ? - last_session, accesses, by_hand, pinned FROM memories WHERE key = ?",
-            (usage.sessions, self.entry.key),
+            "SELECT ? - last_session, accesses, by_hand, pinned, (? - last_time) / 86400"
+            " FROM memories WHERE key = ?",
+            (usage.sessions, time.time(), self.entry.key),
         ).fetchone()
         return self.entry.status(self.library.rules, {self.entry.key: Use(*row or ())})
 
@@ -46,7 +48,9 @@ class Note:
         root = self.library.places.worktree
         if missing := self.texts.missing_files(root):
             return missing
-        files = [Path(root, path) for path in self.memory.paths] if self.memory.symbols else []
+        # The user's own memories serve every project, so no project's code can contradict them.
+        is_checked = self.memory.symbols and self.entry.store != "user"
+        files = [Path(root, path) for path in self.memory.paths] if is_checked else []
         if not files or not all(map(_is_readable, files)):
             return []
         code = "\n".join(file.read_bytes().decode(errors="replace") for file in files)
@@ -100,6 +104,11 @@ class Library:
         if self._sees_all:
             hidden -= {card.id for card in self.index.cards("special AND agent || client != ''")}
         return hidden
+
+    @property
+    def size(self) -> int:
+        (live,) = self.index.db.execute("SELECT count(*) FROM memories WHERE live").fetchone()
+        return int(live) - len(self.hidden)
 
     def sees(self, entry: Entry) -> bool:
         """For a memory that is not in the index."""
@@ -181,8 +190,5 @@ def mentions(text: str, symbol: str) -> bool:
 
 
 def _is_readable(file: Path) -> bool:
-    return (
-        os.path.isfile(file)
-        and os.access(file, os.R_OK)
-        and (file.stat().st_size <= _MAX_SOURCE_BYTES)
-    )
+    is_there = os.path.isfile(file) and os.access(file, os.R_OK)
+    return is_there and file.stat().st_size <= _MAX_SOURCE_BYTES

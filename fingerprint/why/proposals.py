@@ -22,15 +22,17 @@ def propose(
     paths = list(dict.fromkeys(project_path(places, file) for file in files))
     with saving.locked(places):
         store = Store(places, setups.rules_for(places))
+        client, older = _client(store, paths), _older(library, supersedes)
+        # Work for one client must not by itself retire what the others rely on.
+        crosses = older is not None and older.client != client
         draft = replace(
             draft,
             store="user" if places.is_user else "project",
             agent=library.agent,
-            client=_client(store, paths),
+            client=client,
             fields={**draft.fields, "paths": paths, **_source_fields(places, source)},
-            proposed=not _trusted(store),
+            proposed=crosses or not _trusted(store),
         )
-        older = _older(library, supersedes)
         try:
             saved = saving.save(store, draft, sections.all_instructions(places), replacing=older)
         except UserError as error:

@@ -7,7 +7,7 @@ from itertools import chain, islice, zip_longest
 from fingerprint.errors import UserError
 from fingerprint.memory import lifecycle
 from fingerprint.memory.search.words import terms
-from fingerprint.why import code, kinds, work
+from fingerprint.why import code, kinds, style, work
 from fingerprint.why.answer import MOST_NOTES, Answer, clip
 from fingerprint.why.library import Library, Note
 from fingerprint.why.reader import Reader
@@ -18,7 +18,7 @@ RESEARCH = (
 )
 _AFTER_TASK = "When the task is done, call propose_memory for each lasting thing that you learned."
 _WAITING = "A proposal on this is waiting for the user's approval, so do not research it again."
-_CANDIDATES = 25
+_CANDIDATES = 20
 
 
 def task_context(reader: Reader, task: str, files: Sequence[str], project: str) -> str:
@@ -27,6 +27,7 @@ def task_context(reader: Reader, task: str, files: Sequence[str], project: str) 
     answer = Answer()
     answer.lines(kinds.RULE, library.facts("Invariant"), room=1_000)
     answer.lines("Tickets that may cover this", work.similar_tickets(library, task), room=600)
+    answer.lines("Conventions", style.conventions(library.places, paths), room=600)
     by_task = reader.search(task, project, MOST_NOTES, strict=True)
     answer.notes(kinds.kind_of, _in_turn(by_task, *(code.about_file(library, p) for p in paths)))
     opening = "" if answer.given else "No memory concerns this task. "
@@ -43,7 +44,7 @@ def overview(reader: Reader, project: str) -> str:
     library = reader.within(project)[0]
     answer = Answer()
     about = library.facts("Project") or ["The spec does not say what this project is."]
-    answer.lines(library.name, [*about, *_profile(library), f"Memories: {len(library.cards('1'))}"])
+    answer.lines(library.name, [*about, *_profile(library), f"Memories: {library.size}"])
     others = [" ".join((f"{one.name}:", *one.facts("Project"))) for one in reader.libraries]
     answer.lines("Repositories", others if len(others) > 1 else [], room=1_000)
     answer.lines(kinds.RULE, library.facts("Invariant"), room=1_000)

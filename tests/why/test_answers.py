@@ -1,10 +1,16 @@
 import json
+from contextlib import suppress
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from mcp.server.mcpserver.exceptions import ToolError
 
 from fingerprint.memory.usage import Usage
 from fingerprint.places import Places
+from fingerprint.why import watch
 from fingerprint.why.answer import BUDGET
+from fingerprint.why.server import Tools
 
 CART = "class Cart:\n    def total(self): ...\n    def empty(self): ...\n"
 EVERY_QUESTION = {
@@ -130,6 +136,16 @@ def test_edits_take_effect_while_it_runs(project, call):
     assert "Nothing is known" in call("search_product_memory", query="parcels")
 
 
+def test_a_large_store_is_watched_between_calls(project, call, monkeypatch):
+    monkeypatch.setattr(watch, "LARGE", 0)
+    monkeypatch.setattr(watch, "POLL_SECONDS", 0.01)
+    monkeypatch.setattr(watch, "IDLE_SECONDS", 3)
+    project.memory("note", "Refunds take ten days")
+    call("get_recent_work")
+    project.memory("note", "Parcels go by ferry")
+    assert any("ferry" in call("search_product_memory", query="parcels") for _ in range(100))
+
+
 def test_answers_are_budgeted_and_repeatable(project, connect):
     project.spec(f"invariants = {json.dumps([f'Refund rule {n} ' + 'x' * 300 for n in range(40)])}")
     for number in range(30):
@@ -141,6 +157,19 @@ def test_answers_are_budgeted_and_repeatable(project, connect):
         assert len(answer.encode()) <= BUDGET
         assert answer.count("[note-") >= 5
     assert answers["get_task_context"].endswith("that you learned.")
+
+
+def test_a_tasks_packet_is_sorted_by_kind_and_follows_the_configs(project, call):
+    project.memory("cookie", "Carts live in a cookie", type="feedback", paths=["*.py"])
+    project.memory("receipt", "A refund needs a receipt", tags=["rule"])
+    project.memory("logo", "The logo is teal")
+    for width in (2, 8):
+        project.write(".editorconfig", f"[*.py]\nindent_style = space\nindent_size = {width}\n")
+        answer = call("get_task_context", task="allow a partial refund", files=["cart.py"])
+        assert f"indentation {width} spaces (.editorconfig)" in answer
+    assert "## Rules\n[receipt.md]" in answer
+    assert "## Gotchas\n[cookie.md]" in answer
+    assert "teal" not in answer
 
 
 def test_rules_and_decisions_are_told_apart(project, call):
@@ -194,6 +223,23 @@ def test_a_bad_argument_is_told_what_to_change(call, tool, arguments, advice):
     assert advice in message
     assert len(message) < 400
     assert "Nothing is known" in call("search_product_memory", query='"NEAR( *', project=None)
+
+
+ODD = st.text(st.sampled_from([*"./\\:#*[(%\0 \n'\"é测", "a"]), max_size=6) | st.text(max_size=300)
+
+
+@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(words=ODD, file=ODD | st.just("cart.py"), symbol=ODD)
+def test_any_text_gets_an_answer_or_a_tool_error(project, words, file, symbol):
+    tools = Tools(project.root, "")
+    for ask in (
+        lambda: tools.propose_memory(f"Note {words}", file=file, symbol=symbol, source=symbol),
+        lambda: tools.get_task_context(f"do {words}", [file]),
+        lambda: tools.get_related_decisions(words, file),
+        lambda: tools.why_code(file, symbol),
+    ):
+        with suppress(ToolError):
+            assert 0 < len(ask().encode()) <= BUDGET
 
 
 def test_a_damaged_index_or_spec_does_not_stop_it(project, call):

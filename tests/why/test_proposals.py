@@ -34,6 +34,13 @@ def test_a_secret_reaches_neither_the_disk_nor_the_answer(project, call, field):
     assert TOKEN.lower()[4:] not in f"{answer} {stored(project)}".lower()
 
 
+def test_one_client_cannot_retire_a_shared_memory_by_itself(project, connect):
+    project.spec('blast_radius = "low"\nclients = ["acme"]')
+    project.write("acme/a.py", "")
+    project.memory("old", "Refunds go to the nearest cent")
+    assert connect("acme")("propose_memory", text=FACT, supersedes="old").startswith("Proposed")
+
+
 def test_a_repeat_is_refused(call):
     call("propose_memory", text=FACT)
     message = call("propose_memory", fails=True, text=FACT)

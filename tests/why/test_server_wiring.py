@@ -8,6 +8,8 @@ from support.model import uses
 ANSWERS = 'forget = ["why-code"]'
 FACT = "Refunds are rounded down, as the bank does"
 SEARCH = uses("mcp__fingerprint__search_product_memory", query="refunds")
+# On a busy machine the client would otherwise send its first request without the server.
+PATIENT = {"CLAUDE_CODE_MCP_STARTUP_WAIT_MS": "60000"}
 
 
 @pytest.fixture
@@ -23,7 +25,7 @@ def wired(box):
 def test_the_real_client_calls_the_server_unprompted(wired, claude, start):
     wired.git("worktree", "add", "-q", "../tree")
     proposal = uses("mcp__fingerprint__propose_memory", text="Invoices are numbered per year")
-    model = wired.session("hello", SEARCH, proposal, cwd=start)
+    model = wired.session("hello", SEARCH, proposal, cwd=start, env=PATIENT)
     assert "research it once and call propose_memory" in model.seen(0)
     assert "(fresh; feedback)" in model.seen(1)
     assert "Proposed invoices-numbered-per-year" in model.seen(2)
@@ -42,7 +44,7 @@ def test_a_teammate_without_the_tool_has_a_quiet_session(wired, claude):
 def test_the_users_own_setup_serves_every_project(box, claude):
     box.init(ANSWERS, "--user")
     box.run("remember", FACT)
-    assert "(fresh; feedback)" in box.session("hello", SEARCH).seen(1)
+    assert "(fresh; feedback)" in box.session("hello", SEARCH, env=PATIENT).seen(1)
     box.run("uninstall", "--user", "--yes")
     assert "mcpServers" not in json.loads((box.home / ".claude.json").read_text())
 

@@ -1,3 +1,4 @@
+import gc
 from typing import Annotated
 
 import typer
@@ -19,9 +20,13 @@ def mcp(
         agent = agent and agent_name(agent)
     except ValueError as error:
         raise UserError(f"--agent {error}.") from None
-    # The SDK takes over a second to import, and `--help` loads every command.
+    # The SDK is slow to import, and `--help` loads every command. A client waits only briefly
+    # for its servers, and a quarter of that import would go on collecting garbage.
+    gc.disable()
     from fingerprint.why import server
 
+    gc.freeze()
+    gc.enable()
     if output.interactive():
         output.warn("Waiting for an MCP client on standard input. Ctrl-D ends it.")
     server.build(output.project_folder.resolve(), agent).run()

@@ -25,9 +25,11 @@ def why(
     library = Reader(output.project_folder, person=not run_by_agent()).home
     flags = shlex.join(["--path", file, *["--symbol", symbol] * bool(symbol)])
     advice = (
-        "Research it once, then propose the answer: "
+        "Research it once, then save the answer: "
         f"fingerprint remember 'WHAT' --why 'REASON' --type project {flags}"
     )
+    if run_by_agent() and "mcp" in library.rules.features:
+        advice = queries.RESEARCH
     answer = Answer()
     closing = queries.explain(answer, library, file, symbol, advice)
     rows = [

@@ -63,9 +63,8 @@ class _Entry:
             return Outcome(current, record, f"its {_NAME} server is not the one that apply wrote")
         if self.server is None:
             bare = self._without(text)
-            return Outcome(
-                record["original"] if bare == record.get("bare") else self._or_none(bare)
-            )
+            as_before = bare == record.get("bare")
+            return Outcome(record["original"] if as_before else self._or_none(bare))
         written = jsonsplice.put(text, [_SERVERS, _NAME], self.server)
         # These files often hold tokens, so one is copied only if deleting would not restore it.
         bare = self._without(written)
