@@ -35,7 +35,7 @@ class Question(tomlfile.Table):
     def applies(self, answers: Answers, circumstances: Set[str]) -> bool:
         needs = {need.name for need in answers.needs()}
         if not needs - {*STATIC, "approval"}:
-            circumstances -= _ONLY_WITH_MEMORIES
+            circumstances = circumstances - _ONLY_WITH_MEMORIES
         return self.when is None or not (needs | circumstances).isdisjoint(self.when)
 
 

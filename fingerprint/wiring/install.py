@@ -72,11 +72,13 @@ def propose(
     store = _store_after(setup, brought)
     sown = seeds.sow(setup, earlier.spec.answers if earlier else Answers(), store)
     text = design.spec_text(setup.spec, found, _spec_text(places), user=places.is_user)
+    # A template's update is no interview: `init` has yet to ask this person's questions.
+    unasked = start and personal == Personal() and not os.path.exists(places.personal_file)
     targets = [
         *wanted.targets(setup, sown.entries, store),
         *(Exact(setup.store / file, memory, shared=True) for file, memory in brought.items()),
         *(seed for seed in sown.files if seed.path not in map(setup.store.joinpath, brought)),
-        Exact(Path(places.personal_file), design.personal_text(personal)),
+        Exact(Path(places.personal_file), None if unasked else design.personal_text(personal)),
         *_spec_at_home(places, text),
         *_place_base(places, start.base if start else base_text(places), hidden=personal.private),
     ]

@@ -1,32 +1,6 @@
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
-
-from fingerprint.cli import app, output
-
-
-@pytest.fixture
-def box(box, monkeypatch, capsys):
-    """The sandbox with the CLI run in this process, since these tests run it very often."""
-
-    def run(*args, cwd="", env=None, code=0):
-        with monkeypatch.context() as patch:
-            patch.chdir(box.root / cwd)
-            patch.setattr(sys, "argv", ["fingerprint", *map(str, args)])
-            patch.setattr(output, "project_folder", Path())
-            for name, value in {**box.env, **(env or {})}.items():
-                patch.setenv(name, value)
-            done = subprocess.CompletedProcess(args, app.run(), *capsys.readouterr())
-        assert done.returncode == code, done.stdout + done.stderr
-        return done
-
-    in_a_process = box.run
-    # The client must not inherit this process's environment.
-    box.run = lambda *args, **options: (in_a_process if "verify" in args else run)(*args, **options)
-    return box
 
 
 @pytest.fixture

@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 
@@ -35,12 +36,13 @@ def test_remember_recall_list_and_show(box):
 
 
 def test_other_scripts_get_their_own_names_under_any_encoding(box):
-    env = {"PYTHONIOENCODING": "cp1252"}
-    box.run("remember", "部署前先跑测试", env=env)
-    box.run("remember", "提交前先格式化", env=env)
-    assert [m["name"] for m in box.json("recall", "测试", env=env)["memories"]] == [
-        "部署前先跑测试"
-    ]
+    def run(*args):
+        return box.exec([*FINGERPRINT, *args], env={"PYTHONIOENCODING": "cp1252"}).stdout
+
+    run("remember", "部署前先跑测试")
+    run("remember", "提交前先格式化")
+    [found] = json.loads(run("recall", "测试", "--json"))["memories"]
+    assert found["name"] == "部署前先跑测试"
 
 
 def test_a_name_cannot_leave_the_store(box):

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from support import forked
 from support.model import Model
 
 ROOT = Path(__file__).parents[2]
@@ -53,9 +54,15 @@ class Sandbox:
         assert code is None or done.returncode == code, done.stdout + done.stderr
         return done
 
-    def run(self, *args, **options):
+    def run(self, *args, cwd=None, env=None, stdin="", code=0):
         """The CLI. Fails the test on another exit code than `code`, or on a traceback."""
-        done = self.exec([*FINGERPRINT, *args], **options)
+        done = forked.run(
+            list(map(str, args)),
+            cwd=self.root / (cwd or ""),
+            env={**self.env, **(env or {})},
+            stdin=stdin,
+        )
+        assert code is None or done.returncode == code, done.stdout + done.stderr
         assert "Traceback" not in done.stderr, done.stderr
         return done
 

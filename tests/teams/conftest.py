@@ -1,36 +1,16 @@
-import contextlib
 import io
-import os
 import re
 import tomllib
-from subprocess import CompletedProcess
-from unittest import mock
 
 import pexpect
 import pytest
 from support.sandbox import FINGERPRINT, Sandbox
-
-from fingerprint.cli import app
 
 SPEC = ".claude/fingerprint.toml"
 
 
 class Person(Sandbox):
     """Someone with a home and a checkout of their own."""
-
-    def run(self, *args, env=None, code=0):
-        """The CLI in this process: these stories run it too often to start Python each time."""
-        out, err = io.StringIO(), io.StringIO()
-        with (
-            mock.patch.dict(os.environ, self.env | (env or {}), clear=True),
-            mock.patch.multiple(
-                "sys", argv=["fingerprint", *map(str, args)], stdout=out, stderr=err
-            ),
-            contextlib.chdir(self.root),
-        ):
-            done = CompletedProcess(args, app.run(), out.getvalue(), err.getvalue())
-        assert done.returncode == code, done.stdout + done.stderr
-        return done
 
     def spec(self):
         return tomllib.loads(self.read(SPEC))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fingerprint import tomlfile
-from fingerprint.cli import output, plan_view, template_view
+from fingerprint.cli import import_view, output, plan_view, template_view
 from fingerprint.cli.wizard import evidence
 from fingerprint.cli.wizard.survey import survey
 from fingerprint.client import launch
@@ -78,6 +78,7 @@ def run(places: Places, options: Options) -> bool:
     if not _write(proposal, options):
         return True
     progress.draft_file(places).unlink(missing_ok=True)
+    import_view.offer(places, ask=not options.yes and output.interactive())
 
     _phase("Verify")
     if not options.verify:
