@@ -1,6 +1,5 @@
 """Tickets on branches that are not merged yet and in other worktrees, where work gets repeated."""
 
-import functools
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,7 +8,6 @@ from fingerprint import git
 from fingerprint.errors import UserError
 from fingerprint.places import relative
 from fingerprint.tickets import document
-from fingerprint.tickets.document import TICKETS, Fields
 from fingerprint.tickets.ticket import Ticket
 
 
@@ -19,27 +17,20 @@ def news(root: str, file: Path) -> tuple[list[Ticket], list[str]]:
     if not path:
         return [], []
 
-    @functools.lru_cache(maxsize=4)
-    def tickets_in(text: str) -> Fields:
-        return dict(document.parse(text, Path(path))[TICKETS])
-
     def committed(commit: str) -> str:
         return git.ask(root, "cat-file", "blob", f"{commit}:{path}") or ""
 
     found: list[Ticket] = []
     skipped = []
     for name, commit, checkout in _others(root, path):
-        try:
-            tickets = tickets_in(document.read(checkout / path) if checkout else committed(commit))
-        except UserError as error:
-            skipped.append(f"Skipped {name}: {str(error).splitlines()[0]}")
-            continue
         fork = (git.ask(root, "merge-base", "HEAD", commit) or "").strip()
         try:
-            known = tickets_in(committed(fork)) if fork else {}
-        except UserError:
-            known = {}
-        found += [Ticket(id, new, name) for id, new in tickets.items() if new != known.get(id)]
+            text = document.read(checkout / path) if checkout else committed(commit)
+            changed = document.changes(fork and committed(fork), text, Path(path))
+        except UserError as error:
+            skipped.append(f"Skipped {name}: {str(error).splitlines()[0]}")
+        else:
+            found += [Ticket(id, fields, name) for id, fields in changed.items()]
     return found, skipped
 
 

@@ -42,6 +42,15 @@ def parse(text: str, file: Path) -> Fields:
     return data
 
 
+def changes(before: str, after: str, file: Path) -> Fields:
+    """The tickets that are new or different. Only they are checked, which is most of a parse."""
+    old, new = _unchecked(before), _unchecked(after)
+    changed = {id: fields for id, fields in new.items() if fields != old.get(id)}
+    if not new or _fault({TICKETS: changed}):
+        parse(after, file)  # raises, unless it is merely empty
+    return changed
+
+
 def rewrite(text: str, old: Fields, new: Fields) -> str:
     """The text, which parses as `old`, with only the values that differ in `new` touched."""
     return _splice(text if files.plain(text).strip() else EMPTY, [], old, new)
@@ -58,6 +67,13 @@ def _splice(text: str, keys: list[str], old: Fields, new: Fields) -> str:
     for key in old.keys() - new.keys():
         text = jsonsplice.delete(text, [*keys, key])
     return text
+
+
+def _unchecked(text: str) -> Fields:
+    try:
+        return {**json.loads(text.removeprefix(files.BOM))[TICKETS]}
+    except (ValueError, RecursionError, KeyError, TypeError):
+        return {}
 
 
 def _noting_repeats(pairs: list[tuple[str, Any]]) -> Fields:

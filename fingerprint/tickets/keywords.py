@@ -92,7 +92,10 @@ def words(text: str) -> list[str]:
 @functools.cache
 def forms(text: str) -> frozenset[str]:
     """Two words match when they share a form: "auth" meets "authenticating"."""
-    found = {term for word in words(text) for term in terms(word)}
+    if text.isascii() and text.isalpha():  # nearly all, and twice as fast
+        found = {stem(text.lower())}
+    else:
+        found = {term for word in words(text) for term in terms(word)}
     return frozenset(found.union(*(_LONG_FORMS.get(term, ()) for term in found)))
 
 

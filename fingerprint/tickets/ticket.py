@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from fingerprint.spec.frictions import canonical
 from fingerprint.tickets.document import Fields
 
 PLANNED, IN_PROGRESS, IMPLEMENTED = STATUSES = ("planned", "in_progress", "implemented")
@@ -21,7 +22,7 @@ class Ticket:
 
     @property
     def status(self) -> str:
-        return "_".join(self.text("status").lower().replace("-", " ").split()) or PLANNED
+        return canonical(self.text("status")).strip(".").replace("-", "_") or PLANNED
 
     @property
     def progress(self) -> int:

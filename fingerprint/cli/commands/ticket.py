@@ -8,7 +8,7 @@ import typer
 
 from fingerprint import files
 from fingerprint.cli import commands, memories, output
-from fingerprint.memory import redaction
+from fingerprint.memory import redaction, saving
 from fingerprint.tickets import document, finding, merging, repair, work
 from fingerprint.tickets.log import FILE, Log
 from fingerprint.tickets.ticket import STATUSES, Ticket
@@ -171,10 +171,8 @@ def _tickets() -> list[Ticket]:
 
 @contextmanager
 def _changing() -> Iterator[Log]:
-    from fingerprint.memory.saving import locked
-
     log = Log(memories.open_store())  # reads the file only when asked, and so under the lock
-    with locked(log.places):
+    with saving.locked(log.places):
         yield log
 
 
