@@ -10,8 +10,8 @@ from fingerprint.history.transcripts import Event
 from fingerprint.memory.capture.detector import notice
 from fingerprint.memory.capture.features import clauses
 from fingerprint.memory.capture.similarity import NOT, stems
+from fingerprint.memory.likeness import Likeness, terms_of
 from fingerprint.memory.record import summarise
-from fingerprint.review.likeness import Likeness, terms_of
 
 REPEATED = "repeated"  # the kind of what the detector passed over each time
 

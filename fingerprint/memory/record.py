@@ -44,6 +44,7 @@ class Memory:
     imported_from: str = ""  # the file that it is a copy of: see `origins`
     imported_digest: str = ""  # of its words as imported, which tells whether it was edited since
     retired: bool = False  # marked resolved or superseded in the file itself
+    successor: str = ""  # the memory, or the instruction file, that superseded it
     flaw: str = ""  # something odd that did not stop it being read
 
     @property
@@ -106,6 +107,7 @@ def parse(path: Path, text: str) -> Memory:
         imported_from=front.text("imported_from"),
         imported_digest=front.word("imported_digest"),
         priority=int(priority) if re.fullmatch(r"[0-9]{1,9}", priority) else 0,
+        successor=front.text("superseded_by"),
         retired=front.word("status") in _RETIRED or bool(front.text("superseded_by")),
         flaw="its frontmatter has no closing ---" if front.unclosed else "",
     )

@@ -11,10 +11,10 @@ from fingerprint.client import launch
 from fingerprint.errors import UserError
 from fingerprint.memory import frontmatter, record, saving
 from fingerprint.memory.capture.similarity import says
+from fingerprint.memory.likeness import terms_of
 from fingerprint.memory.record import Memory
 from fingerprint.memory.search.words import analyse, chunks
 from fingerprint.memory.store import Entry
-from fingerprint.review.likeness import terms_of
 from fingerprint.review.staging import Review
 
 _LISTS = ("tags", "keywords", "paths", "errors", "commands")

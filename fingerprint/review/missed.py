@@ -9,6 +9,7 @@ from pathlib import Path
 from fingerprint.memory import frontmatter, saving
 from fingerprint.memory.capture.detector import notice
 from fingerprint.memory.index import Audience, Index
+from fingerprint.memory.likeness import terms_of
 from fingerprint.memory.search.ranking import relevant
 from fingerprint.memory.search.words import analyse, chunks
 from fingerprint.memory.store import Entry, run_by_agent
@@ -18,7 +19,6 @@ from fingerprint.memory.triggers.derive.weighing import derive
 from fingerprint.review import merging, notes, tuning
 from fingerprint.review.disuse import archiving, pinning
 from fingerprint.review.finding import Choice, Editable, Finding
-from fingerprint.review.likeness import terms_of
 from fingerprint.review.notes import Note
 from fingerprint.review.references import editing
 from fingerprint.review.staging import Review

@@ -10,10 +10,10 @@ from pathlib import Path
 from fingerprint.client import builtin
 from fingerprint.memory import layout
 from fingerprint.memory.capture.similarity import says
+from fingerprint.memory.likeness import DUPLICATE, Likeness, counts_of, terms_of
 from fingerprint.memory.store import Entry
 from fingerprint.review import merging
 from fingerprint.review.finding import Choice, Editable, Finding
-from fingerprint.review.likeness import DUPLICATE, Likeness, counts_of, terms_of
 from fingerprint.review.references import editing
 from fingerprint.review.staging import Review
 from fingerprint.wiring import sections

@@ -3,7 +3,7 @@
 import functools
 import itertools
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -17,13 +17,16 @@ from fingerprint.memory.usage import Ledger, Use
 from fingerprint.places import Places
 from fingerprint.spec import design
 from fingerprint.spec import setup as setups
+from fingerprint.spec.model import Spec
+from fingerprint.spec.setup import Setup
 from fingerprint.wiring import credits, sections
 
 
 class Review:
     """Nothing here touches the disk: decisions gather in `changes`."""
 
-    def __init__(self, places: Places) -> None:
+    def __init__(self, places: Places, justify: Callable[[Setup, Spec], str] | None = None) -> None:
+        self.justify = justify
         in_force = setups.in_force(places)
         self.places = places
         self.setup = in_force[-1] if in_force else None
@@ -129,6 +132,15 @@ class Review:
         audit = credits.in_full(spec.audit)
         self.write(path, design.spec_text(spec, audit, self._read(path), user=self.home.is_user))
         self.setup = replace(self.setup, spec=spec)
+
+    def spec_after(self, decision: Callable[[], object]) -> Spec:
+        """The spec as a decision would leave it. The decision is not kept."""
+        saved = self.setup, dict(self.changes), set(self.kept)
+        decision()
+        assert self.setup is not None
+        spec = self.setup.spec
+        self.setup, self.changes, self.kept = saved
+        return spec
 
     def change_numbers(self, table: str, **numbers: int) -> None:
         assert self.setup is not None

@@ -1,6 +1,7 @@
 """Every finding, in the order in which it is best decided."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from fingerprint.review import disuse, missed, overlap, references, tuning
 from fingerprint.review.finding import Finding
@@ -27,4 +28,14 @@ def findings(review: Review) -> Iterator[Finding]:
         for finding in finder(review):
             moot = any(entry.memory.path not in review.entries for entry in finding.entries)
             if not moot and finding.id not in review.kept:
-                yield finding
+                yield _justified(review, finding)
+
+
+def _justified(review: Review, finding: Finding) -> Finding:
+    """A change to the spec, with what it would have done in past sessions."""
+    if not (review.justify and review.setup and finding.kind == "spec" and finding.choices):
+        return finding
+    evidence = review.justify(review.setup, review.spec_after(finding.choices[0].carry_out))
+    return replace(
+        finding, reason=f"{finding.reason} {evidence}", about=finding.about or finding.reason
+    )

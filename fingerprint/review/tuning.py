@@ -154,7 +154,8 @@ def _uncovered(review: Review, spec: Spec) -> Iterator[Finding]:
         )
     for field, trigger in TRIGGER_FIELDS.items():
         waiting = [entry for entry in review.live if getattr(entry.memory, field)]
-        served = trigger in spec.features or trigger in review.rules.features
+        features = {*spec.features, *review.rules.features}
+        served = trigger in features or (trigger == "path" and "mcp" in features)
         if waiting and spec.hooked and not served and (strategy := strategy_for(trigger)):
             reason = f"These memories list {field}, but the spec has no {trigger} trigger."
             yield Finding("spec", waiting, reason, [adopting(review, strategy)])

@@ -47,8 +47,17 @@ def expect(store: Store, setups: list[Setup], agent: str = "") -> Expectation:
     for setup in setups:
         found += [] if setup.spec.hooked else _by_instructions(store, setup)
     allowed = [fact.text for fact in facts] + [entry.memory.text for entry in general]
+    said = " ".join(" ".join(allowed).lower().split())
+    barred = [(entry, why) for entry, why in barred if not _lives_on(entry, said)]
     once = {item.text: item for item in reversed(facts + found)}
     return Expectation(list(reversed(once.values())), barred, allowed, stale)
+
+
+def _lives_on(entry: Entry, said: str) -> bool:
+    """Whether a review handed its words on, to a merged rule or to an instruction file."""
+    memory = entry.memory
+    to_a_file = memory.successor.endswith((".md", ".toml"))
+    return to_a_file or bool(memory.successor and memory.description.lower().rstrip("….") in said)
 
 
 def _facts(store: Store, setups: list[Setup], unsaid: set[str]) -> list[Wanted]:

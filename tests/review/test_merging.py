@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fingerprint.memory import record, saving
+from fingerprint.memory.likeness import DUPLICATE, Likeness, terms_of
 from fingerprint.review import merging
-from fingerprint.review.likeness import DUPLICATE, Likeness, terms_of
 
 WORDS = ["never", "cache", "deploy", "before", "测试", "a: b", "#12", '"x"', "`--force`", "staging"]
 phrases = st.lists(st.sampled_from(WORDS), min_size=1, max_size=5).map(" ".join)

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -14,19 +15,23 @@ def review(
     yes: Annotated[bool, typer.Option("--yes", help="Apply only what is safe.")] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Put back what the last one did.")] = False,
     verify: Annotated[bool, typer.Option(help="End by checking a fresh session.")] = True,
+    history: Annotated[
+        bool, typer.Option("--history", help="Try each change to the spec on past sessions.")
+    ] = False,
     user: memories.ForUser = False,
     as_json: memories.AsJson = False,
 ) -> None:
     """Go through what is stale, doubled, unused or missing. With --json, nothing changes."""
     # `--help` imports every command.
     from fingerprint.cli import review_view
+    from fingerprint.history import replay
     from fingerprint.review import ending, survey
     from fingerprint.review.staging import Review
 
     if undo and as_json:
         raise UserError("--json changes nothing, so it cannot go with --undo.")
     places = memories.places_for(user)
-    current = Review(places)
+    current = Review(places, partial(replay.justify, places) if history else None)
     if as_json:
         found = [finding.to_json() for finding in survey.findings(current)]
         output.emit_json({"due": current.due, "findings": found})

@@ -2,6 +2,7 @@ import typer
 
 from fingerprint import files
 from fingerprint.cli import commands, memories, output
+from fingerprint.memory.store import run_by_agent
 
 PANEL = commands.EVERYDAY
 app = typer.Typer()
@@ -16,5 +17,5 @@ def show(name: memories.Name) -> None:
     output.say(files.read_text(entry.memory.path).rstrip())
     if entry.in_use and store.rules.hooked:
         memories.open_ledger(store.places, writing=True).of(entry.key).access(
-            entry.key, by_hand=True
+            entry.key, by_hand=not run_by_agent()
         )
