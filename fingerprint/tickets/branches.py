@@ -1,5 +1,6 @@
 """Tickets on branches that are not merged yet and in other worktrees, where work gets repeated."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,30 +9,45 @@ from fingerprint import git
 from fingerprint.errors import UserError
 from fingerprint.places import relative
 from fingerprint.tickets import document
+from fingerprint.tickets.document import Fields
 from fingerprint.tickets.ticket import Ticket
 
 
-def news(root: str, file: Path) -> tuple[list[Ticket], list[str]]:
-    """What each has added or changed since it left this branch, and which could not be read."""
+def news(root: str, file: Path, here: Fields) -> tuple[list[Ticket], list[str]]:
+    """The tickets that are missing here or further along elsewhere, and what could not be read."""
     path = relative(str(file.resolve()), root)
-    if not path:
+    others = list(_others(root, path)) if path else []
+    if not path or not others:
         return [], []
-
-    def committed(commit: str) -> str:
-        return git.ask(root, "cat-file", "blob", f"{commit}:{path}") or ""
-
-    found: list[Ticket] = []
+    best = {ticket.work: ticket for ticket in itertools.starmap(Ticket, here.items())}
     skipped = []
-    for name, commit, checkout in _others(root, path):
-        fork = (git.ask(root, "merge-base", "HEAD", commit) or "").strip()
+    for name, commit, checkout in others:
         try:
-            text = document.read(checkout / path) if checkout else committed(commit)
-            changed = document.changes(fork and committed(fork), text, Path(path))
+            text = document.read(checkout / path) if checkout else _committed(root, commit, path)
+            differing = document.differing(text, here, Path(path))
         except UserError as error:
             skipped.append(f"Skipped {name}: {str(error).splitlines()[0]}")
-        else:
-            found += [Ticket(id, fields, name) for id, fields in changed.items()]
-    return found, skipped
+            continue
+        ahead = [
+            ticket
+            for ticket in (Ticket(id, fields, name) for id, fields in differing.items())
+            if ticket.work not in best or ticket.progress > best[ticket.work].progress
+        ]
+        best |= {ticket.work: ticket for ticket in _its_own(ahead, root, commit, path)}
+    return [ticket for ticket in best.values() if ticket.branch], skipped
+
+
+def _its_own(tickets: list[Ticket], root: str, commit: str, path: str) -> list[Ticket]:
+    """Not those that the branch merely inherited, and that were reworded or removed here since."""
+    fork = tickets and git.ask(root, "merge-base", "HEAD", commit)
+    text = _committed(root, fork.strip(), path) if fork else ""
+    # Parsing is the slow part, and new ids make it needless.
+    inherited = document.unchecked(text) if any(ticket.id in text for ticket in tickets) else {}
+    return [ticket for ticket in tickets if ticket.fields != inherited.get(ticket.id)]
+
+
+def _committed(root: str, commit: str, path: str) -> str:
+    return git.ask(root, "cat-file", "blob", f"{commit}:{path}") or ""
 
 
 def _others(root: str, path: str) -> Iterator[tuple[str, str, Path | None]]:

@@ -42,13 +42,21 @@ def parse(text: str, file: Path) -> Fields:
     return data
 
 
-def changes(before: str, after: str, file: Path) -> Fields:
-    """The tickets that are new or different. Only they are checked, which is most of a parse."""
-    old, new = _unchecked(before), _unchecked(after)
-    changed = {id: fields for id, fields in new.items() if fields != old.get(id)}
-    if not new or _fault({TICKETS: changed}):
-        parse(after, file)  # raises, unless it is merely empty
+def differing(text: str, known: Fields, file: Path) -> Fields:
+    """The tickets that are not as `known` has them. Only they are checked, to save time."""
+    tickets = unchecked(text)
+    changed = {id: fields for id, fields in tickets.items() if fields != known.get(id)}
+    if not tickets or _fault({TICKETS: changed}):
+        parse(text, file)  # raises, unless it is merely empty
     return changed
+
+
+def unchecked(text: str) -> Fields:
+    """The tickets of a text, or none if it is malformed."""
+    try:
+        return {**json.loads(text.removeprefix(files.BOM))[TICKETS]}
+    except (ValueError, RecursionError, KeyError, TypeError):
+        return {}
 
 
 def rewrite(text: str, old: Fields, new: Fields) -> str:
@@ -67,13 +75,6 @@ def _splice(text: str, keys: list[str], old: Fields, new: Fields) -> str:
     for key in old.keys() - new.keys():
         text = jsonsplice.delete(text, [*keys, key])
     return text
-
-
-def _unchecked(text: str) -> Fields:
-    try:
-        return {**json.loads(text.removeprefix(files.BOM))[TICKETS]}
-    except (ValueError, RecursionError, KeyError, TypeError):
-        return {}
 
 
 def _noting_repeats(pairs: list[tuple[str, Any]]) -> Fields:

@@ -46,19 +46,20 @@ def checked(description: str) -> str:
 def check(tickets: Sequence[Ticket], description: str, id: str = "") -> Check:
     description = checked(description)
     wanted, every = keywords.of(description), keywords.significant(description)
+    wanted_in, any_in = keywords.finder(wanted), keywords.finder(every)
     same, matches, near = [], [], []
     for ticket in tickets:
         if id and ticket.id.casefold() == id.casefold():
             same.append(ticket)
             continue
         own = _keywords_of(ticket)
-        matching = _among(wanted, own)
+        matching = wanted_in(own)
         similarity = round(100 * len(matching) / (len(wanted) or 1))
         if similarity >= SIMILAR:
             matches.append(Match(ticket, matching, similarity))
             continue
         # Two long descriptions of one thing can differ in their five keywords.
-        shared = _among(every, own + ticket.text("summary").split())
+        shared = any_in(own + ticket.text("summary").split())
         if len(shared) >= max(2, min(len(every), len(own)) / 2):
             near.append(Match(ticket, shared, similarity))
     for found in (matches, near):
@@ -69,13 +70,13 @@ def check(tickets: Sequence[Ticket], description: str, id: str = "") -> Check:
 def search(tickets: Sequence[Ticket], query: str) -> list[tuple[Ticket, list[str]]]:
     """Each ticket with the reasons that it matched. Those with more of the words come first."""
     phrase = checked(query).casefold()
-    wanted = list(dict.fromkeys(keywords.words(phrase)))
+    wanted_in = keywords.finder(list(dict.fromkeys(keywords.words(phrase))))
     if named := [(ticket, ["id"]) for ticket in tickets if ticket.id.casefold() == phrase]:
         return named
     found = []
     for ticket in tickets:
-        tagged = _among(wanted, ticket.items("keywords"))
-        said = [w for w in _among(wanted, ticket.text("summary").split()) if w not in tagged]
+        tagged = wanted_in(ticket.items("keywords"))
+        said = [w for w in wanted_in(ticket.text("summary").split()) if w not in tagged]
         places = {
             "id": [ticket.id],
             "developer": [ticket.text("dev")],
@@ -105,8 +106,3 @@ def _keywords_of(ticket: Ticket) -> list[str]:
     # Pairs of characters fall differently in each sentence, so a few keywords cannot hold them all.
     pairs = [] if summary.isascii() else [term for term in terms(summary) if is_unspaced(term[0])]
     return (ticket.items("keywords") or summary.split()) + pairs
-
-
-def _among(words: list[str], texts: list[str]) -> list[str]:
-    held = frozenset().union(*map(keywords.forms, texts))
-    return [word for word in words if not held.isdisjoint(keywords.forms(word))]

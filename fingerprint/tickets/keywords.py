@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections.abc import Callable
 
 from fingerprint.memory.search import lexicon
 from fingerprint.memory.search.english import stem
@@ -92,11 +93,27 @@ def words(text: str) -> list[str]:
 @functools.cache
 def forms(text: str) -> frozenset[str]:
     """Two words match when they share a form: "auth" meets "authenticating"."""
-    if text.isascii() and text.isalpha():  # nearly all, and twice as fast
-        found = {stem(text.lower())}
-    else:
-        found = {term for word in words(text) for term in terms(word)}
+    found = {term for word in words(text) for term in terms(word)}
     return frozenset(found.union(*(_LONG_FORMS.get(term, ()) for term in found)))
+
+
+def finder(wanted: list[str]) -> Callable[[list[str]], list[str]]:
+    """A function that tells which of the wanted words some texts hold."""
+    sought = frozenset().union(*map(forms, wanted))
+    shorts = [short for short, long in _LONG_FORMS.items() if not sought.isdisjoint(long)]
+    starts = {form[:2] for form in (*sought, *shorts)}
+
+    def among(texts: list[str]) -> list[str]:
+        # A stem begins as its word does, which spares stemming most of a large log.
+        held = {
+            form
+            for text in texts
+            if text[:2].lower() in starts or not (text.isascii() and text.isalpha())
+            for form in forms(text)
+        }
+        return [word for word in wanted if not held.isdisjoint(forms(word))] if held else []
+
+    return among
 
 
 def _unspaced_words(run: str) -> list[str]:

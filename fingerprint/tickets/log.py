@@ -42,10 +42,13 @@ class Log:
 
     def tickets(self) -> list[Ticket]:
         """Those that may be seen from here, with the work that is not merged yet."""
+        unmerged: list[Ticket] = []
+        if root := self.places.git_root:
+            unmerged, self.skipped = branches.news(root, self.file, self.data[TICKETS])
         sees_all = not self.client and not run_by_agent()
         return [
             ticket
-            for ticket in self.all + self._unmerged()
+            for ticket in self.all + unmerged
             if sees_all or ticket.text("client") in ("", self.client)
         ]
 
@@ -62,14 +65,3 @@ class Log:
         if "last_updated" in data:
             data["last_updated"] = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         files.write_text(self.file, document.rewrite(self.text, self.data, data))
-
-    def _unmerged(self) -> list[Ticket]:
-        """The tickets that are missing here, or further along elsewhere."""
-        if not self.places.git_root:
-            return []
-        news, self.skipped = branches.news(self.places.git_root, self.file)
-        best: dict[tuple[str, str], Ticket] = {}
-        for ticket in self.all + news if news else ():
-            if ticket.work not in best or ticket.progress > best[ticket.work].progress:
-                best[ticket.work] = ticket
-        return [ticket for ticket in best.values() if ticket.branch]

@@ -40,6 +40,7 @@ def test_a_long_description_keeps_its_five_rarest_words():
         ("authenticating against the database", "auth db", 100),
         ("authorization rules", "authentication rules", None),
         ("Limit rates in k8s", "rate-limiting kubernetes", 100),
+        ("Account registration", "acct Signup", 100),
         ("Two-factor sign-in", "2FA login", 100),
         ("Déploiement de la facture", "deploiement facture", 100),
         ("实现用户登录", "用户 登录 认证", 100),
