@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.sandbox import ROOT
+from support.sandbox import FINGERPRINT, ROOT
 
 from fingerprint.errors import UserError
 from fingerprint.evaluation import questions
@@ -25,9 +25,9 @@ def demo(box):
 
 @pytest.fixture
 def without_extra(box):
-    """An environment in which the embedding runtime cannot be imported."""
+    """Runs the CLI in a new process, where the embedding runtime cannot be imported."""
     (box.base / "onnxruntime.py").write_text("raise ImportError")
-    return {"PYTHONPATH": str(box.base)}
+    return lambda *args: box.exec([*FINGERPRINT, *args], env={"PYTHONPATH": str(box.base)})
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +57,7 @@ def test_scores_follow_their_definitions(box, without_extra):
         {"prompt": "refunds", "relevant": ["deleted.md"]},
     ]
     box.write("asked.json", "\ufeff" + json.dumps(cases, indent=1).replace("\n", "\r\n"))
-    report = box.json("eval", "asked.json", env=without_extra)
+    report = json.loads(without_extra("eval", "asked.json", "--json").stdout)
     assert report["rankings"] == {"keyword": {"mrr": 0.5, "hit_at_3": 0.6667}}
     assert (report["missed"], report["unknown"]) == (["zeppelin"], ["deleted.md"])
     assert "memory-fingerprint[semantic]" in report["skipped"]
@@ -89,8 +89,8 @@ def test_the_winner_ranks_from_then_on_and_the_demo_stays_clean(demo, hub, witho
     found = names(demo, "reminders for equipment that is dangerous", env=hub)
     assert "chainsaws-need-training" in found
     assert "quiet-hours" not in found
-    fallen_back = demo.run("-C", "demo", "recall", "deposit", env=without_extra)
-    assert "Ranked by keyword alone" in fallen_back.stderr
+    fallen_back = without_extra("-C", "demo", "recall", "deposit")
+    assert "Ranked by keyword alone. Semantic search is not installed" in fallen_back.stderr
     assert "deposit-only" in fallen_back.stdout
     assert "quarter" in demo.run("-C", "demo", "why", "toolshed/fees.py", env=hub).stdout
     assert demo.git("status", "--porcelain") == ""
