@@ -32,6 +32,10 @@ class _Commands(TyperGroup):
         super().__init__(**settings)
         self.commands = dict.fromkeys(_MODULES, self)  # for "did you mean"
 
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        _untype_flags(self)
+        super().format_help(ctx, formatter)
+
     def list_commands(self, ctx: Any) -> list[str]:
         return sorted(
             _MODULES, key=lambda name: (commands.PANELS.index(_module(name).PANEL), name != "init")
@@ -49,7 +53,16 @@ class _Commands(TyperGroup):
         command: Any = typer.main.get_command(holder)
         command.name = cmd_name
         command.rich_help_panel = module.PANEL
+        for each in (command, *getattr(command, "commands", {}).values()):
+            _untype_flags(each)
         return command
+
+
+def _untype_flags(command: Any) -> None:
+    """Typer's help shows `<bool>` beside a flag, as if it took a value."""
+    for parameter in command.get_params(typer.Context(command)):
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
 
 
 app = typer.Typer(cls=_Commands, no_args_is_help=True, pretty_exceptions_enable=False)

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from fingerprint import files
+from fingerprint import files, jsonsplice
 from fingerprint.errors import UserError
-from fingerprint.wiring import jsonsplice
 
 MAX_CASES = 5_000
 SHAPE = '{"cases": [{"prompt": "a question", "relevant": ["memory-file.md"]}]}'

@@ -4,12 +4,11 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from fingerprint import files
+from fingerprint import files, jsonsplice
 from fingerprint.errors import UserError
 from fingerprint.importing.batch import Batch, is_edited
 from fingerprint.memory.store import Store
 from fingerprint.places import Places
-from fingerprint.wiring import jsonsplice
 
 ORIGIN = "moved:"
 

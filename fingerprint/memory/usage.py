@@ -137,11 +137,11 @@ class Usage:
         self.enrol([key])
         self.db.execute("UPDATE memories SET pinned = ? WHERE key = ?", (pinned, key))
 
-    def uses(self) -> dict[str, Use]:
+    def uses(self, only: str | None = None) -> dict[str, Use]:
         rows = self.db.execute(
             "SELECT key, ? - last_session, accesses, by_hand, pinned, (? - last_time) / 86400"
-            " FROM memories",
-            (self.sessions, time.time()),
+            f" FROM memories WHERE {'key = ?' if only else '? IS NULL'}",
+            (self.sessions, time.time(), only),
         )
         return {key: Use(*rest) for key, *rest in rows}
 

@@ -5,10 +5,9 @@ import re
 from pathlib import Path
 from typing import Any
 
-from fingerprint import files, git
+from fingerprint import files, git, jsonsplice
 from fingerprint.memory import layout
 from fingerprint.places import Places
-from fingerprint.wiring import jsonsplice
 
 _NAMES = ("--name-only", "--relative", "-z")
 

@@ -7,10 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from fingerprint import files
+from fingerprint import files, jsonsplice
 from fingerprint.errors import UserError
-from fingerprint.wiring import jsonsplice
-from fingerprint.wiring.jsonsplice import Keys
+from fingerprint.jsonsplice import Keys
 
 Fields = dict[str, Any]
 

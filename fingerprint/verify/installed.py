@@ -6,10 +6,10 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from fingerprint import files
+from fingerprint import files, jsonsplice
 from fingerprint.client import builtin, launch
 from fingerprint.places import Places
-from fingerprint.wiring import hook_commands, jsonsplice
+from fingerprint.wiring import hook_commands
 
 
 def commands(places: Places, event: str) -> list[str]:

@@ -1,7 +1,6 @@
 """One repository's memories, as one reader may see them."""
 
 import os
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from fingerprint.memory import database, layout, searcher
 from fingerprint.memory.index import Audience, Card, Index, Texts
 from fingerprint.memory.record import Memory
 from fingerprint.memory.store import Entry, read_entry
-from fingerprint.memory.usage import Ledger, Use
+from fingerprint.memory.usage import Ledger
 from fingerprint.places import Places, relative
 from fingerprint.review.stale.code import occurrences
 
@@ -34,13 +33,8 @@ class Note:
 
     @property
     def status(self) -> str:
-        usage = self.library.ledger.of(self.entry.key)
-        row = usage.db.execute(
-            "SELECT ? - last_session, accesses, by_hand, pinned, (? - last_time) / 86400"
-            " FROM memories WHERE key = ?",
-            (usage.sessions, time.time(), self.entry.key),
-        ).fetchone()
-        return self.entry.status(self.library.rules, {self.entry.key: Use(*row or ())})
+        key = self.entry.key
+        return self.entry.status(self.library.rules, self.library.ledger.of(key).uses(key))
 
     @cached_property
     def gone(self) -> list[str]:

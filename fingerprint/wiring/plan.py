@@ -7,10 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from fingerprint import files
+from fingerprint import files, jsonsplice
 from fingerprint.errors import UserError
 from fingerprint.places import Places
-from fingerprint.wiring import jsonsplice
 from fingerprint.wiring.targets import Outcome, Record, Target
 
 MANIFEST_FORMAT = 1

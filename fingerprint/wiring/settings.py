@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from fingerprint import files
+from fingerprint import files, jsonsplice
 from fingerprint.errors import UserError
+from fingerprint.jsonsplice import END, Keys
 from fingerprint.spec import catalogue
-from fingerprint.wiring import hook_commands, jsonsplice
+from fingerprint.wiring import hook_commands
 from fingerprint.wiring.hook_commands import Hook
-from fingerprint.wiring.jsonsplice import END, Keys
 from fingerprint.wiring.targets import Outcome, Record
 
 Lists = Mapping[tuple[str, ...], Sequence[str]]

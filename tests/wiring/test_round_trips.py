@@ -6,7 +6,8 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fingerprint.wiring import hook_commands, jsonsplice, merge
+from fingerprint import jsonsplice
+from fingerprint.wiring import hook_commands, merge
 from fingerprint.wiring.owned import Owned, Section, digest
 from fingerprint.wiring.settings import Settings, lists_for
 

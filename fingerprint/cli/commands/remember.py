@@ -30,7 +30,10 @@ def remember(
     why: Annotated[str, typer.Option(metavar="TEXT", help="The reason for it.")] = "",
     how: Annotated[str, typer.Option(metavar="TEXT", help="How to apply it.")] = "",
     name: Annotated[str, typer.Option(metavar="TEXT", help="Otherwise made from the text.")] = "",
-    type: Annotated[Type, typer.Option(case_sensitive=False, help="Its kind.")] = Type("feedback"),  # noqa: B008
+    type: Annotated[
+        Type,
+        typer.Option("--type", metavar="TYPE", case_sensitive=False, help=f"{', '.join(Type)}."),
+    ] = Type("feedback"),  # noqa: B008
     tag: Annotated[list[str] | None, _many("TEXT", "A tag.")] = None,
     keywords: Annotated[str, typer.Option(metavar="TEXT", help="More words to find it by.")] = "",
     path: Annotated[list[str] | None, _many("GLOB", "Files that it is about.")] = None,
@@ -41,7 +44,13 @@ def remember(
     ] = None,
     guard: Annotated[bool, typer.Option("--guard", help="Stop that command.")] = False,
     scope: Annotated[
-        Scope | None, typer.Option(case_sensitive=False, help="project, or local for type user.")
+        Scope | None,
+        typer.Option(
+            "--scope",
+            metavar="SCOPE",
+            case_sensitive=False,
+            help=f"{', '.join(Scope)}. By default project, or local for the type user.",
+        ),
     ] = None,
     agent: Annotated[str, typer.Option(metavar="NAME", help="Keep it for one subagent.")] = "",
     pin: Annotated[bool, typer.Option("--pin", help="Disclose it in every session.")] = False,

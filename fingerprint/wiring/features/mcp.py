@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from fingerprint import files, git
+from fingerprint import files, git, jsonsplice
 from fingerprint.errors import UserError
 from fingerprint.spec.setup import Setup
-from fingerprint.wiring import jsonsplice
 from fingerprint.wiring.targets import Outcome, Record, Target
 
 _SERVERS, _NAME = "mcpServers", "fingerprint"
