@@ -4,7 +4,6 @@ import contextlib
 import os
 import shutil
 import signal
-import stat
 import threading
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -106,9 +105,7 @@ def remove_empty_parents(path: Path, top: Path) -> None:
 def _require_writable(target: Path) -> None:
     # A rename would succeed on a read-only file, against its owner's wish.
     for place in (target, next(folder for folder in target.parents if folder.exists())):
-        if place.exists() and not (
-            os.access(place, os.W_OK) and place.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP)
-        ):
+        if place.exists() and not os.access(place, os.W_OK):
             raise PermissionError(0, "read-only" if place == target else "its folder is read-only")
 
 

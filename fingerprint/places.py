@@ -63,7 +63,7 @@ class Places:
         return os.path.join(self.state, "bin")
 
     def make_state(self) -> None:
-        os.makedirs(self.state, exist_ok=True)
+        os.makedirs(self.state, mode=0o700, exist_ok=True)
         os.makedirs(self.cache, exist_ok=True)
         ignore = os.path.join(self.state, ".gitignore")
         if not os.path.exists(ignore):

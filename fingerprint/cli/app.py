@@ -16,6 +16,7 @@ from typer.core import TyperGroup
 
 from fingerprint.cli import commands, output
 from fingerprint.errors import UserError
+from fingerprint.memory import database
 
 # `import` is a keyword, so a module may end in an underscore that its command lacks.
 _MODULES = {found.name.rstrip("_"): found.name for found in pkgutil.iter_modules(commands.__path__)}
@@ -78,6 +79,7 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def _options(
+    context: typer.Context,
     directory: Annotated[
         Path | None, typer.Option("-C", metavar="DIR", help="Work on the project that holds DIR.")
     ] = None,
@@ -89,7 +91,7 @@ def _options(
     """Stop re-explaining yourself to Claude Code. Run `fingerprint init` in a repository."""
     if directory is not None:
         output.project_folder = directory.resolve()
-        if not directory.is_dir():
+        if not directory.is_dir() and context.invoked_subcommand != "hook":
             raise UserError("no such folder.", file=directory)
 
 
@@ -107,6 +109,9 @@ def run() -> int:
         return _report(error)
     except OSError as error:
         return _report(UserError(f"{error.strerror or error}.", file=error.filename))
+    except database.Error as error:
+        problem = f"The usage record or the search index cannot be used ({error})."
+        return _report(UserError(problem, fix="Check the disk, and run `fingerprint doctor`."))
     except Exception as error:
         with tempfile.NamedTemporaryFile(
             "w", prefix="fingerprint-", suffix=".log", delete=False

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,7 +11,7 @@ import typer
 from fingerprint.cli import output
 from fingerprint.errors import UserError
 from fingerprint.hooks import failure
-from fingerprint.memory import index, saving
+from fingerprint.memory import index, layout, saving, shelving
 from fingerprint.memory.store import Entry, Store, run_by_agent
 from fingerprint.memory.usage import Ledger
 from fingerprint.places import Places
@@ -40,12 +41,12 @@ def open_ledger(places: Places, *, writing: bool = False) -> Ledger:
 
 
 @contextmanager
-def changing() -> Iterator[Store]:
+def changing(*, user: bool = False) -> Iterator[Store]:
     """The store under its lock. What is generated from it is then brought up to date."""
     from fingerprint.wiring.refresh import refresh
 
     places = places_for()
-    with saving.locked(places):
+    with saving.locked(Places() if user else places):
         yield Store(places, rules_for(places))
         for step in refresh(places):
             if step.shared:
@@ -60,6 +61,17 @@ def require_person(command: str) -> None:
             f"`{command}` is a person's decision, so it does not run inside Claude Code.",
             fix=f"Run `fingerprint {command}` in your own terminal.",
         )
+
+
+def retire(store: Store, entry: Entry, status: str, successor: str = "") -> None:
+    from fingerprint.wiring import listing
+
+    if entry.memory.guard and entry.in_use:
+        require_person(f"forget {entry.memory.name}")
+    shelving.archive(store, entry, status, successor)
+    listed = Path(store.rules.stores[entry.store], layout.INDEX)
+    if entry.file in listing.linked_from(listed) and not listing.is_generated(listed):
+        output.warn(f"{output.short_path(listed)} is yours to edit, and still lists {entry.file}.")
 
 
 def print_memories(store: Store, entries: Sequence[Entry], *, as_json: bool) -> None:

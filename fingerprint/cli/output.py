@@ -1,5 +1,6 @@
 """The terminal: text goes out as text, and nothing is asked where nobody can answer."""
 
+import functools
 import json
 import os
 import re
@@ -11,6 +12,7 @@ from pathlib import Path
 from rich.console import Console
 
 from fingerprint.errors import UserError
+from fingerprint.places import Places
 
 console = Console(markup=False, emoji=False, highlight=False)
 error_console = Console(markup=False, emoji=False, highlight=False, stderr=True)
@@ -50,10 +52,17 @@ def emit_json(value: Mapping[str, object]) -> None:
 
 def short_path(path: Path) -> str:
     """A path as the user would type it."""
-    for base, prefix in ((project_folder.resolve(), ""), (Path.home(), "~/")):
-        if path != base and path.is_relative_to(base):
-            return prefix + path.relative_to(base).as_posix()
+    here = project_folder.resolve()
+    if path != here and path.is_relative_to(_checkout(here)):
+        return Path(os.path.relpath(path, here)).as_posix()
+    if path.is_relative_to(Path.home()):
+        return f"~/{path.relative_to(Path.home()).as_posix()}"
     return str(path)
+
+
+@functools.cache
+def _checkout(folder: Path) -> str:
+    return Places(folder).worktree
 
 
 def short_paths(text: str) -> str:

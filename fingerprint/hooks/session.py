@@ -90,13 +90,20 @@ class Session:
         scripted = os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
         return not (scripted or self.probe or self.context_id)
 
-    def count(self) -> None:
-        """A session counts once, from the first prompt that a person gives it."""
+    def count(self, *, carried_on: bool = False) -> None:
+        """A session counts once, from the first prompt that a person gives it.
+
+        One that is `carried_on` from another, perhaps under a new id, has had its turn.
+        """
         if self._join()[0] or not self.attended:
             return
         usage = self.ledger.here
         with database.begin(usage.db):
-            first = usage.count(self.id)
+            first = usage.mark_counted(self.id) and not carried_on
+            if first:
+                usage.advance()
+            if first and self.rules.clients:
+                usage.spare_other_clients(self.audience.client)
         if first and self.index.has_user_memories and not self.places.is_user:
             with database.begin(self.ledger.user.db):
                 self.ledger.user.advance()

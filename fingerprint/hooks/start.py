@@ -31,6 +31,8 @@ def handle(session: Session) -> Reply:
     if session.event == "SessionStart":
         _put_command_on_path(session)
         session.index.catch_edits()
+        if session.text("source") in ("resume", "fork", "compact"):
+            session.count(carried_on=True)
         if session.text("source") in ("resume", "fork"):
             return Reply()  # the transcript still holds what was disclosed
     audience = session.audience
@@ -51,6 +53,8 @@ def handle(session: Session) -> Reply:
         if not session.context_id:
             briefing.add_for_main_session()
         briefing.add(fresh, "fresh", _FRESH_SHARE)
+        for card in (card for card in fresh if card.agent and not session.probe):
+            session.ledger.of(card.key).access(card.key)
         notice = _review_notice(session)
     return Reply(briefing.disclosure.text, notice=notice)
 
@@ -88,7 +92,8 @@ def choose(session: Session) -> tuple[list[Card], list[Card]]:
             pinned.append(card)
         elif card.kind == lifecycle.DECISION:
             decisions.append(card)
-        elif status == "fresh" and (card.agent or not session.context_id):
+        # An agent's start is the trigger of its own memories, however long it has been away.
+        elif card.agent if session.context_id else status == "fresh":
             fresh.append(card)
     decisions.sort(key=lambda card: (card.priority or float("inf"), card.key))
     always = sorted(standing, key=_by_scope) + decisions[: rules.open_decisions]

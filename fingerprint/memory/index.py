@@ -3,7 +3,7 @@
 import os
 
 from fingerprint import leanjson
-from fingerprint.memory import database, layout
+from fingerprint.memory import database, layout, lifecycle
 from fingerprint.memory.triggers.presence import missing
 from fingerprint.memory.usage import Ledger
 from fingerprint.places import Places
@@ -163,7 +163,12 @@ class Index:
         for card in special:
             if card.id not in hidden:
                 winners[card.name] = min(card.rank, winners.get(card.name, card.rank))
-        hidden.update(card.id for card in special if card.rank > winners.get(card.name, card.rank))
+        hidden.update(
+            card.id
+            for card in special
+            # Only a person lifts a guard, and anyone can save a memory of the same name.
+            if card.rank > winners.get(card.name, card.rank) and card.kind != lifecycle.GUARD
+        )
         for scope in self.rules.stores.keys() - audience.scopes:
             query = "SELECT id FROM memories WHERE key > ? AND key < ?"
             hidden.update(id for (id,) in self.db.execute(query, (f"{scope}:", f"{scope};")))

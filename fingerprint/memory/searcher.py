@@ -53,7 +53,7 @@ def load_model(name: str, *, download: bool = False) -> "Model":
         except ImportError:
             raise UserError(
                 "Semantic search is not installed.",
-                fix="To add it: pip install 'memory-fingerprint[semantic]'",
+                fix="Install again with the extra: 'memory-fingerprint[semantic] @ git+URL'",
             ) from None
         _models[name] = Model(name, download=download)
     return _models[name]

@@ -46,9 +46,9 @@ class Entry:
             return lifecycle.DECISION
         if self.memory.is_standing:
             return lifecycle.STANDING
-        if self.memory.on_trigger:
-            return lifecycle.ON_TRIGGER
-        return lifecycle.GUARD if self.memory.guard else ""
+        if self.memory.guard:
+            return lifecycle.GUARD
+        return lifecycle.ON_TRIGGER if self.memory.on_trigger else ""
 
     def status(self, rules: Rules, uses: dict[str, Use]) -> str:
         if not self.in_use:
@@ -71,7 +71,10 @@ def read_entry(places: Places, rules: Rules, store: str, file: str) -> Entry:
         memory = record.read(path)
     except OSError as error:
         raise UserError(f"cannot be read ({error.strerror}).", file=path) from None
-    return Entry(memory, store, file, *layout.audience_of(layout.shelf_of(file)[1], rules.clients))
+    agent, client = layout.audience_of(layout.shelf_of(file)[1], rules.clients)
+    # Wherever its file lies, a memory about one client's files alone is that client's.
+    owners = {rules.client_of(pattern.removeprefix("./")) for pattern in memory.paths}
+    return Entry(memory, store, file, agent, client or (owners.pop() if len(owners) == 1 else ""))
 
 
 class Store:

@@ -4,7 +4,7 @@ import os
 import time
 
 from fingerprint.errors import UserError
-from fingerprint.memory import database
+from fingerprint.memory import database, layout
 from fingerprint.places import Places
 
 TYPE_CHECKING = False
@@ -99,16 +99,21 @@ class Usage:
     def knows(self, session: str) -> bool:
         return bool(self.db.execute("SELECT 1 FROM sessions WHERE id = ?", (session,)).fetchone())
 
-    def count(self, session: str) -> bool:
-        """Count a session that has joined. False if it was counted before."""
+    def mark_counted(self, session: str) -> bool:
+        """False if it was marked before."""
         query = "UPDATE sessions SET counted = 1 WHERE id = ? AND NOT counted"
-        first = bool(self.db.execute(query, (session,)).rowcount)
-        if first:
-            self.advance()
-        return first
+        return bool(self.db.execute(query, (session,)).rowcount)
 
     def advance(self) -> None:
         self.set("sessions", self.sessions + 1)
+
+    def spare_other_clients(self, client: str) -> None:
+        """A session in which a client's memories could not surface does not age them."""
+        self.db.execute(
+            "UPDATE memories SET last_session = last_session + 1"
+            " WHERE instr(key, ?) AND NOT instr(key, ?)",
+            (f":{layout.CLIENTS}/", f":{layout.CLIENTS}/{client}/"),
+        )
 
     def enrol(self, keys: "Iterable[str]") -> None:
         """Start the clock of memories that have none."""

@@ -33,6 +33,11 @@ def silent_hook(places: Places, setups: list[Setup], session: str) -> Problem:
     if said or not any(reply["context"] for reply in replies):
         cause = f"The SessionStart hook is installed but does not work. {said}".strip()
         return Problem(cause, f"Run `{_apply(setups[-1])} --force`.", patchable=True)
+    if not places.git_root and places.start != places.root:
+        cause = "Outside git, Claude Code finds the hook only in the project's own folder."
+        return Problem(
+            cause, f"Start it in {places.root}, or run `git init` and `{_apply(setups[-1])}`."
+        )
     return Problem(
         "The hook works, but Claude Code did not run it.",
         "Look for a wrongly typed setting, which voids its whole file, or for a managed policy.",

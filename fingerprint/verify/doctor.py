@@ -10,7 +10,7 @@ from pathlib import Path
 from fingerprint import git
 from fingerprint.client import launch
 from fingerprint.hooks import failure
-from fingerprint.memory import redaction
+from fingerprint.memory import database, redaction
 from fingerprint.memory.index import warm_up
 from fingerprint.memory.store import Store
 from fingerprint.memory.usage import Usage
@@ -69,9 +69,13 @@ def _wiring(setup: Setup) -> Iterator[Finding]:
 
 
 def _hooks(home: Places, places: Places, in_force: list[Setup]) -> Iterator[Finding]:
-    if mended := failure.mend(home):
-        yield Finding("note", mended)
-    warm_up(home)
+    try:
+        if mended := failure.mend(home):
+            yield Finding("note", mended)
+        warm_up(home)
+    except (OSError, database.Error) as error:
+        yield Finding("problem", f"{home.state} cannot be written ({error}). Check the disk.")
+        return
     problems = list(diagnosis.hook_problems(places, in_force))
     yield from (Finding("problem", f"{problem.cause} {problem.fix}") for problem in problems)
     for event, fields in () if problems else _EVENTS.items():

@@ -94,6 +94,8 @@ class Plan:
         }
         wanted |= {step.path: step.outcome.text for step in self.changes}
         files.write_all(wanted if installed else wanted | {manifest: None})
+        if installed:
+            state.chmod(0o700)  # the manifest holds a copy of the settings, which may hold keys
         for step in self.changes:
             if step.outcome.text is None:
                 files.remove_empty_parents(step.path, Path(self.places.root))

@@ -70,7 +70,8 @@ def test_a_file_that_cannot_be_understood(box, path, content, message):
 def test_a_read_only_folder(box):
     (box.root / ".claude").mkdir(mode=0o555)
     exclude = box.read(".git/info/exclude")
-    assert "read-only" in box.init(HOOKED, code=2).stderr
+    answers = box.write(box.base / "answers.toml", HOOKED)
+    assert "read-only" in box.run_unprivileged("init", "--answers", answers, "--yes", code=2).stderr
     assert (box.snapshot(), box.read(".git/info/exclude")) == ({}, exclude)
     assert not (box.root / ".git/fingerprint").exists()
 

@@ -100,8 +100,9 @@ def test_only_attended_sessions_count(box, claude):
     box.run("explain", ABOUT_MOCKS)
     assert box.json("status")["sessions"] == 0
     prompt(box, "hello")
-    start(box, source="resume")
-    prompt(box, "hello")
+    for session, source in (("s1", "resume"), ("copy", "fork")):
+        start(box, session, source=source)
+        prompt(box, "hello", session)
     assert box.json("status")["sessions"] == 1
 
 
@@ -207,6 +208,7 @@ def test_clients_never_meet(box):
     box.run("remember", "Invoices are sent in Swiss francs", cwd=inside, env={"CLAUDECODE": "1"})
     box.run("remember", "The contact there is deaf", "--type", "user", cwd=inside)
     box.run("remember", "Ship on Fridays", "--scope", "user", cwd=inside, env={"CLAUDECODE": "1"})
+    box.run("remember", "The servers run AIX", "--path", f"{inside}/**")
     question = "which currency are invoices sent in, Swiss francs?"
     assert "francs" in start(box, cwd=inside)
     assert "deaf" in start(box, cwd=inside)
@@ -214,7 +216,7 @@ def test_clients_never_meet(box):
         context = start(box, f"o{number}", cwd=folder) + prompt(
             box, question, f"o{number}", cwd=folder
         )
-        assert not any(word in context for word in ("francs", "deaf", "Fridays"))
+        assert not any(word in context for word in ("francs", "deaf", "Fridays", "AIX"))
     assert prompt(box, question, "o0", cwd=inside) == ""  # after a `cd` from the other client
     assert box.json("recall", "francs", cwd=other)["memories"] == []
     assert "francs" not in box.run("list", "--all", cwd=other).stdout
@@ -249,3 +251,17 @@ def test_a_decay_rule_from_the_audit_replaces_the_default(box):
         days = found[source].numbers["dormant_after_days"]
         db.execute("UPDATE memories SET last_time = last_time - ? * 86400", (days,))
     assert CORRECTION not in start(box, "later")
+
+
+def test_memories_do_not_fade_while_their_agent_or_client_is_away(box):
+    box.write("acme/x", "")
+    box.init(TRIGGERS + 'clients = ["acme"]\nagents = ["reviewer"]')
+    box.run("remember", "Invoices are in francs", "--name", "francs", cwd="acme")
+    box.run("remember", "Look hard at migrations", "--name", "own", "--agent", "reviewer")
+    for number in range(3):
+        prompt(box, "hello", f"away{number}")
+    assert "migrations" in box.context("SubagentStart", agent_id="a", agent_type="reviewer")
+    assert status(box) == {"own": "fresh", "francs": "fresh"}
+    for number in range(3):
+        prompt(box, "hello", f"there{number}", cwd="acme")
+    assert status(box)["francs"] == "dormant"

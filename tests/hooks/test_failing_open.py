@@ -32,6 +32,7 @@ def test_garbage_is_ignored(box):
             done = box.run("hook", event, stdin=stdin)
             assert (done.stdout, done.stderr) == ("", "")
     box.run("hook")
+    box.run("-C", "missing", "hook", "SessionStart")
     box.run("-C", ".", "hook", "--nonsense")
 
 
@@ -72,6 +73,16 @@ def test_with_a_full_disk_memories_still_surface(box):
     reply = json.loads(box.exec(limited, stdin=json.dumps(payload)).stdout)
     assert "Zebras" in reply["hookSpecificOutput"]["additionalContext"]
     assert "free space" in reply["systemMessage"]
+
+
+def test_on_a_read_only_disk_memories_surface_and_doctor_says_why(box):
+    box.write(".claude/memory/new.md", "Zebras are striped")
+    for path in (box.root, *box.root.rglob("*")):
+        path.chmod(0o555)
+    tool, payload = box.run_unprivileged, json.dumps({"prompt": ABOUT_MOCKS})
+    assert CORRECTION in tool("hook", "UserPromptSubmit", stdin=payload).stdout
+    assert "Zebras" in tool("show", "new").stdout
+    assert "cannot be written" in tool("doctor", code=1).stdout
 
 
 def test_a_broken_spec_is_named_once_and_the_last_good_one_holds(box):

@@ -146,7 +146,7 @@ def test_one_failed_write_leaves_nothing_written(box, builtin):
     builtin("a_role.md", "Leads the platform team", type="user")
     builtin("rule.md", "Migrations are reversible")
     (box.root / ".claude/memory").mkdir(parents=True, mode=0o555)
-    assert "No files were changed" in box.run("import", "--yes", code=2).stderr
+    assert "No files were changed" in box.run_unprivileged("import", "--yes", code=2).stderr
     assert box.json("list", "--all")["memories"] == []
 
 

@@ -3,7 +3,7 @@ import shutil
 import subprocess
 
 import pytest
-from support.answers import CORRECTION, HOOKED, INVARIANT, TRIGGERS, memory
+from support.answers import CORRECTION, HOOKED, INVARIANT, ROLE, TRIGGERS, memory
 from support.sandbox import FINGERPRINT, Sandbox
 
 AGENT = {"CLAUDECODE": "1"}
@@ -77,6 +77,7 @@ def test_what_not_to_store_is_refused_with_its_reason(box):
     box.init(HOOKED)
     assert "already says this" in box.run("remember", CORRECTION.lower(), code=2).stderr
     assert "CLAUDE.md already says" in box.run("remember", INVARIANT, code=2).stderr
+    assert "The spec already says" in box.run("remember", ROLE, code=2).stderr
     box.run("remember", INVARIANT, "--force")
 
 
@@ -178,3 +179,42 @@ def test_an_agent_cannot_lift_a_guard_by_superseding_it(box):
     assert statuses(box) == {"no-pushing": "fresh", "push-freely": "proposed"}
     box.run("approve", "push-freely")
     assert statuses(box) == {"no-pushing": "archived", "push-freely": "fresh"}
+
+
+def test_an_agent_cannot_lift_a_guard_by_forgetting_or_overriding_it(box):
+    box.init(TRIGGERS)
+    box.run("remember", "No pushing", "--command", "git push*", "--guard")
+    for command in (["forget"], ["forget", "--purge"], ["resolve"]):
+        box.run(*command, "no-pushing", env=AGENT, code=2)
+    box.run("remember", "I like short names", "--type", "user", "--name", "no-pushing", env=AGENT)
+    assert box.json("explain", "--command", "git push")["memories"][0]["outcome"] == "stopped"
+
+
+def test_forgetting_says_when_the_users_own_index_still_lists_it(box):
+    box.write(".claude/memory/MEMORY.md", "- [Old](old.md) Use npm\n")
+    box.write(".claude/memory/old.md", memory("Use npm"))
+    assert "still lists old.md" in box.run("forget", "old").stderr
+
+
+def test_saving_for_the_user_leaves_the_folder_alone(box):
+    box.run("remember", "Sign every commit", "--scope", "user")
+    assert not (box.root / ".git/fingerprint").exists()
+
+
+@pytest.mark.parametrize("names", [("work/app", "home/app"), ("a-b", "a/b"), ("前端", "后端")])
+def test_projects_with_confusable_paths_share_nothing(box, names):
+    first, second = (Sandbox(box.base, name) for name in names)
+    for project in (first, second):
+        project.init(TRIGGERS)
+    first.run("remember", "I am colour blind", "--type", "user")
+    assert "colour blind" in first.context("SessionStart", source="startup")
+    assert "colour blind" not in second.context("SessionStart", source="startup")
+
+
+def test_a_memory_removed_by_hand_leaves_the_index(box):
+    box.init(HOOKED)
+    box.run("remember", "Zebras are striped")
+    (box.root / ".claude/memory/zebras-striped.md").unlink()
+    assert "Zebras" not in box.context("SessionStart", source="startup")
+    box.run("apply")
+    assert "Zebras" not in box.read(".claude/memory/MEMORY.md")

@@ -49,7 +49,8 @@ class Project:
         for _ in range(count):
             session = f"idle-{usage.sessions}"
             usage.join(session, False, "", "")
-            usage.count(session)
+            usage.mark_counted(session)
+            usage.advance()
             for trigger, outcome in events:
                 usage.record(session, "", "", trigger, outcome)
 

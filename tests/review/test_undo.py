@@ -62,7 +62,7 @@ def test_a_file_that_cannot_be_written_leaves_all_as_it_was(box, project):
     project.init().pnpm_rules()
     (box.root / ".claude/memory/e.md").chmod(0o444)
     before = box.snapshot()
-    assert "read-only" in project.yes(code=2).stderr
+    assert "read-only" in box.run_unprivileged("review", "--yes", "--no-verify", code=2).stderr
     assert box.snapshot() == before
     box.run("review", "--undo", code=2)
 

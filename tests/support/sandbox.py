@@ -66,6 +66,11 @@ class Sandbox:
         assert "Traceback" not in done.stderr, done.stderr
         return done
 
+    def run_unprivileged(self, *args, **options):
+        """The CLI, bound by file permissions even where the tests run as root."""
+        drop = [shutil.which("setpriv"), "--bounding-set=-dac_override"] * (os.geteuid() == 0)
+        return self.exec([*drop, *FINGERPRINT, *args], **options)
+
     def json(self, *args, **options):
         return json.loads(self.run(*args, "--json", **options).stdout)
 

@@ -18,8 +18,10 @@ def forget(
     with memories.changing() as store:
         entry = store.find(name) if purge else store.find(name, "in use", "proposed")
         if purge:
+            if entry.memory.guard:
+                memories.require_person("forget --purge")
             shelving.purge(store, entry)
             output.say(f"Deleted {entry.memory.name}.")
         else:
-            shelving.archive(store, entry, "archived" if entry.in_use else "rejected")
+            memories.retire(store, entry, "archived" if entry.in_use else "rejected")
             output.say(f"Archived {entry.memory.name}. `fingerprint restore` brings it back.")

@@ -16,6 +16,8 @@ def hook(
     event: Annotated[str, typer.Argument(metavar="EVENT", help="Such as SessionStart.")] = "",
 ) -> None:
     """Answer one of Claude Code's events, read from standard input. Always exits 0."""
+    if not output.project_folder.is_dir():
+        return
     os.chdir(output.project_folder)
     sys.argv[1:] = [event]
     hooks.main()

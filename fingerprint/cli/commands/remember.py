@@ -64,7 +64,7 @@ def remember(
         raise UserError("--guard needs the command to stop.", fix="Add --command 'PATTERN*'.")
     if scope == "agent" and not agent:
         raise UserError("--scope agent needs to know which.", fix="Add --agent NAME.")
-    with memories.changing() as store:
+    with memories.changing(user=scope == "user") as store:
         home, client = _destination(store, scope, type)
         draft = saving.Draft(
             *(text, str(type), name, why, how, home, _agent(agent), client),
@@ -81,6 +81,7 @@ def remember(
         )
         older = store.find(supersedes, "in use") if supersedes else None
         own_text = sections.all_instructions(store.places)
+        own_text["The spec"] = "\n\n".join(text for _, text in store.rules.facts)
         saved = saving.save(store, draft, own_text, force=force, replacing=older)
         if older and saved.entry.in_use:
             shelving.archive(store, older, "superseded", saved.entry.memory.name)
@@ -131,8 +132,11 @@ def _report(store: Store, saved: saving.Saved) -> None:
         )
     if saved.masked:
         output.warn(f"Redacted before saving: {', '.join(saved.masked)}.")
-    for warning in (*(objection.reason for objection in saved.warnings), *_caveats(store, saved)):
-        output.warn(warning)
+    for objection in saved.warnings:
+        command = f" To do that: fingerprint resolve {objection.other} --by {memory.name}"
+        output.warn(objection.reason + command * (objection.kind == "similar" and entry.in_use))
+    for caveat in _caveats(store, saved):
+        output.warn(caveat)
 
 
 def _caveats(store: Store, saved: saving.Saved) -> list[str]:
@@ -153,6 +157,14 @@ def _caveats(store: Store, saved: saving.Saved) -> list[str]:
     ]
     if (saved.entry.agent or saved.entry.client) and not rules.hooked:
         caveats.append("Only a hook can deliver it to that agent or folder, and there is none.")
+    if store.client and not saved.entry.client:
+        caveats.append(f"It is not kept to {store.client}: every client's sessions can get it.")
+    caveats += [
+        f"It overrides the {other.scope} memory of the same name."
+        for other in store.entries
+        if other.in_use and other.memory.name == memory.name and not other.memory.guard
+        if layout.SCOPES.index(other.scope) > layout.SCOPES.index(saved.entry.scope)
+    ]
     in_use = [entry for entry in store.entries if entry.in_use and entry.store == saved.entry.store]
     size = sum(entry.memory.path.stat().st_size for entry in in_use if entry.memory.path.exists())
     if size > rules.max_kb * 1000:

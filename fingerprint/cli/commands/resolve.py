@@ -3,7 +3,6 @@ from typing import Annotated
 import typer
 
 from fingerprint.cli import commands, memories, output
-from fingerprint.memory import shelving
 
 PANEL = commands.LIFECYCLE
 app = typer.Typer()
@@ -21,7 +20,7 @@ def resolve(
         entry = store.find(name, "in use")
         successor = store.find(by, "in use").memory.name if by else ""
         status = "superseded" if by else "resolved"
-        shelving.archive(store, entry, status, successor)
+        memories.retire(store, entry, status, successor)
         output.say(f"Archived {entry.memory.name} as {status}.")
         if entry.memory.is_open_decision and not by:
             output.say(

@@ -1,3 +1,5 @@
+import os
+
 import typer
 
 from fingerprint import files
@@ -15,7 +17,7 @@ def show(name: memories.Name) -> None:
     entry = store.find(name)
     output.say(output.short_path(entry.memory.path), style="dim")
     output.say(files.read_text(entry.memory.path).rstrip())
-    if entry.in_use and store.rules.hooked:
+    if entry.in_use and store.rules.hooked and os.access(store.places.worktree, os.W_OK):
         memories.open_ledger(store.places, writing=True).of(entry.key).access(
             entry.key, by_hand=not run_by_agent()
         )
