@@ -1,6 +1,6 @@
 """Time the installed hooks as whole processes, against `python -c pass` in the same run.
 
-    python benchmarks/hooks.py STORE [--sizes 1000 10000] [--runs 60]
+    python benchmarks/hooks.py STORE [--sizes 0 1000 10000] [--runs 60]
 
 STORE is a folder of real memories. Larger stores are made from it by recombining its paragraphs
 and numbering its identifiers, and every made-up memory also declares a path, an error and a
@@ -12,6 +12,7 @@ import json
 import os
 import random
 import re
+import shlex
 import statistics
 import subprocess
 import sys
@@ -93,12 +94,16 @@ def measure(models: list[record.Memory], size: int, runs: int, home: Path) -> No
     (home / "answers.toml").write_text(ANSWERS)
     tool = [sys.executable, "-m", "fingerprint"]
     git = ["git", "-c", "user.name=a", "-c", "user.email=a@example.com"]
-    for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "memories"]):
+    for step in (["init", "-q"], ["add", "."], ["commit", "--allow-empty", "-qm", "memories"]):
         run([*git, *step], "", project, env)
     init = ["init", "--answers", "../answers.toml", "--yes", "--no-verify"]
-    setup = run([*tool, *init], "", project, env)[0]
+    began = time.perf_counter()
+    peak = peak_megabytes(shlex.join([*tool, *init]), "", project, env)
+    print(f"\n{size:,} memories: init {time.perf_counter() - began:.1f} s and {peak:.0f} MB")
+    if not size:
+        return
     indexing = run([*tool, "recall", "anything"], "", project, env)[0]
-    print(f"\n{size:,} memories: init {setup:.1f} s, first indexing {indexing:.1f} s")
+    print(f"first indexing {indexing:.1f} s")
     print(f"{'':<20}{'hook ms':>9}{'python ms':>11}{'ratio':>7}{'MB':>6}")
     hooks = json.loads((project / ".claude" / "settings.local.json").read_text())["hooks"]
     for label, (event, fields, answers) in cases(models).items():
@@ -120,7 +125,7 @@ def measure(models: list[record.Memory], size: int, runs: int, home: Path) -> No
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("store", type=Path)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[1_000, 10_000])
+    parser.add_argument("--sizes", type=int, nargs="+", default=[0, 1_000, 10_000])
     parser.add_argument("--runs", type=int, default=60)
     args = parser.parse_args()
     models = [record.read(p) for p in sorted(args.store.glob("*.md")) if p.name != "MEMORY.md"]

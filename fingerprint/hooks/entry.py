@@ -1,6 +1,7 @@
 """The hook process: one event in, at most one JSON object out, and exit code 0 whatever happens."""
 
 import _thread
+import gc
 import os
 import sys
 
@@ -21,6 +22,7 @@ _MAX_INPUT_BYTES = 50_000_000
 
 
 def main() -> None:
+    gc.disable()  # the process ends in milliseconds
     try:
         payload = _read_event()
         event = sys.argv[1] if len(sys.argv) > 1 else ""

@@ -152,4 +152,4 @@ def test_the_hot_path_imports_nothing_slow(box, event):
     unavoidable = imports("import _sqlite3")
     added = imports("from fingerprint.hooks import main; main()") - unavoidable
     assert "fingerprint" in added
-    assert added <= {"fingerprint", "_json", "math", "unicodedata"}
+    assert added <= {"fingerprint", "_json", "gc", "math", "unicodedata"}
