@@ -50,8 +50,15 @@ def tick(prompt: str, options: dict[str, str], ticked: Any = ()) -> list[str]:
     return list(show(questionary.checkbox(prompt, choices, instruction=_TICK)))
 
 
-def line(prompt: str, default: str = "", check: Callable[[str], bool | str] | None = None) -> str:
-    return str(show(questionary.text(prompt, output.printable(default), validate=check))).strip()
+def line(
+    prompt: str,
+    default: str = "",
+    check: Callable[[str], bool | str] | None = None,
+    hint: str = "",
+) -> str:
+    placeholder = [("fg:ansibrightblack", hint)]
+    asked = questionary.text(prompt, output.printable(default), check, placeholder=placeholder)
+    return str(show(asked)).strip()
 
 
 def ask(interview: Interview, question: Question) -> None:
@@ -59,22 +66,20 @@ def ask(interview: Interview, question: Question) -> None:
     default = interview.default(question)
     means: dict[str, list[str]] = {}
     value: Any
-    if question.hint:
-        output.say(f"  {question.hint}", style="dim")
     match question.kind:
         case "frictions":
             value, means = _frictions(question, default)
         case "one":
             options = interview.options(question)
             if isinstance(question.unsure, str) and question.unsure:
-                options[question.unsure] += " (the safe choice if you are not sure)"
+                options[question.unsure] += " (safe if unsure)"
             value = pick(question.prompt, options, default if default in options else None)
         case "several":
             value = tick(question.prompt, question.options, default)
         case "yes-no":
             value = pick(question.prompt, {"y": "Yes", "n": "No"}, "y" if default else "n") == "y"
         case "line":
-            value = line(question.prompt, default, _checker(question.key))
+            value = line(question.prompt, default, _checker(question.key), question.hint)
         case "lines":
             value = _lines(question, default, interview.hints.suggestions.get(question.key, []))
     interview.record(question.key, value, means)
@@ -107,6 +112,7 @@ def _lines(question: Question, default: Any, suggestions: list[str]) -> list[str
     while text := line(
         "Another (Enter for no more):" if lines or known else "One a line (Enter for none):",
         check=_checker(question.key),
+        hint="" if lines else question.hint,
     ):
         lines.append(text)
     return lines
