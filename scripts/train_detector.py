@@ -1,9 +1,10 @@
 """Train the detector of things worth saving, and write its weights into the package.
 
-    uv run --with scipy python scripts/train_detector.py [FOLDER]... [--folds]
+    uv run --with scipy python scripts/train_detector.py [FOLDER]... [--checkouts DIR] [--folds]
 
-It learns from the prompts in benchmarks/data/capture and from each FOLDER's prompts.jsonl (`text`,
-`label`, `kind`, `repo`). With --folds it writes no weights: it scores each real prompt by a model
+It learns from the written prompts in benchmarks/data/capture, from each FOLDER's prompts.jsonl
+(`text`, `kind`, `repo`, `sampled`) and, with --checkouts, from the public prompts that are labelled
+beside the written ones. With --folds it writes no weights: it scores each real prompt by a model
 that saw nothing from that repository's owner, and prints the figures at several thresholds.
 """
 
@@ -15,18 +16,19 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
+import public_prompts
 from scipy import optimize, sparse, special
 
 from fingerprint.memory.capture.cues import RULING
 from fingerprint.memory.capture.detector import KINDS, WEIGHTS
 from fingerprint.memory.capture.features import clauses
 
-WRITTEN = Path(__file__).parent.parent / "benchmarks" / "data" / "capture"
+DATA = Path(__file__).parent.parent / "benchmarks" / "data" / "capture"
 # How far each group's weights may move. Single words get little room: they fit one project's
 # topics, and what carries over to another is the form of a sentence.
 FREEDOM = {
-    "has": 1, "clause": 1, "prompt": 1, "opens": 0.5, "next": 0.5, "sentence": 0.5, "near": 0.5,
-    "both": 0.3, "word": 0.2,
+    "has": 1, "clause": 1, "prompt": 1, "near": 0.7, "next": 0.5, "sentence": 0.5, "word": 0.4,
+    "opens": 0.3, "both": 0.3,
 }  # fmt: skip
 # Where the classes' weights start from, since real keeps are too few to settle them alone.
 FOR = ["EVERY", "ENSURE", "INSTEAD", "ME", "PERSON", "CRAFT", "TOOL"]
@@ -36,14 +38,14 @@ AGAINST = [
 ]  # fmt: skip
 PRIOR = {
     f"has:{name}": weight
-    for names, weight in ((RULING, 1.5), (FOR, 0.5), (AGAINST, -0.5))
+    for names, weight in ((RULING, 1.8), (FOR, 0.6), (AGAINST, -0.6))
     for name in names
 }
-PENALTY = 1
+PENALTY = 2
 SEEN_AT_LEAST = 3
-SOFTNESS = 0.3  # of the maximum over a prompt's clauses, so that it has a gradient
-REAL_KEEP_WEIGHT = 8
-SHIFT = -0.3  # log-odds added to the bias; chosen with --folds
+SOFTNESS = 0.25  # of the maximum over a prompt's clauses, so that it has a gradient
+REAL_KEEP_WEIGHT = 4
+SHIFT = -0.2  # log-odds added to the bias; chosen with --folds
 FOLDS = 5
 SMALLEST = {"lasting": 4} | dict.fromkeys(KINDS, 20)  # hundredths; less is not worth loading
 
@@ -68,7 +70,7 @@ def features_of(text: str) -> list[list[str]]:
 def written_examples() -> list[Example]:
     """Each written prompt alone, and among passing requests, which is how real rules arrive."""
     lines = {
-        name: (WRITTEN / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+        name: (DATA / f"{name}.txt").read_text(encoding="utf-8").splitlines()
         for name in (*KINDS, "skip")
     }
     chance = Random(0)
@@ -82,14 +84,21 @@ def written_examples() -> list[Example]:
     return examples
 
 
-def read_examples(folders: list[Path]) -> list[Example]:
+def read_examples(folders: list[Path], checkouts: Path | None) -> list[Example]:
+    sources = {
+        str(folder): map(json.loads, (folder / "prompts.jsonl").read_bytes().splitlines())
+        for folder in folders
+    }
+    if checkouts:
+        sources |= {
+            labels.name: public_prompts.find(labels, checkouts)
+            for labels in sorted(DATA.glob("*.tsv"))
+        }
     examples = written_examples()
-    for folder in folders:
-        with (folder / "prompts.jsonl").open(encoding="utf-8") as stream:
-            for row in map(json.loads, stream):
-                owner, random = row["repo"].split("/")[0], row.get("sampled") == "random"
-                found = features_of(row["text"])
-                examples.append(Example(found, row["kind"], str(folder), owner, random))
+    for source, rows in sources.items():
+        for row in rows:
+            owner, random = row["repo"].split("/")[0], row["sampled"] == "random"
+            examples.append(Example(features_of(row["text"]), row["kind"], source, owner, random))
     return examples
 
 
@@ -188,6 +197,8 @@ def cross_validate(examples: list[Example]) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folders", nargs="*", type=Path)
+    parser.add_argument("--checkouts", type=Path, help="holds a mirror clone at each OWNER/NAME")
     parser.add_argument("--folds", action="store_true")
     arguments = parser.parse_args()
-    (cross_validate if arguments.folds else train)(read_examples(arguments.folders))
+    run = cross_validate if arguments.folds else train
+    run(read_examples(arguments.folders, arguments.checkouts))
