@@ -1,18 +1,17 @@
 """A second reading by the user's own Claude Code, of which only checkable findings are kept."""
 
-import json
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from fingerprint.audit import decay
 from fingerprint.audit.findings import COMPLEXITIES, SIGNALS, Evidence, Repo
 from fingerprint.audit.lines import lines_of
 from fingerprint.audit.shipped import shipped
 from fingerprint.audit.tree import Tree
-from fingerprint.client import launch
+from fingerprint.client import asking
 from fingerprint.errors import UserError
 from fingerprint.resources import bundled
 
@@ -67,26 +66,13 @@ def deepen(repo: Repo, folder: Path, claude: str) -> Repo:
 
 def _ask(repo: Repo, folder: Path, claude: str) -> _Report:
     task = (bundled("templates") / "audit" / "deep-prompt.md").read_text(encoding="utf-8")
-    result = launch.ask(
-        claude,
-        [
-            *launch.ISOLATED,
-            *("--tools", "Read,Grep,Glob"),
-            *("--json-schema", json.dumps(_Report.model_json_schema())),
-        ],
-        f"{task}\nAlready found: {', '.join(sorted(repo.signals)) or 'nothing'}.",
-        cwd=folder,
-        timeout=MAX_SECONDS,
+    prompt = f"{task}\nAlready found: {', '.join(sorted(repo.signals)) or 'nothing'}."
+    return asking.about_folder(
+        claude, prompt, _Report, "a report", folder=folder, timeout=MAX_SECONDS
     )
-    try:
-        return _Report.model_validate(result.get("structured_output"))
-    except ValidationError:
-        raise UserError("Claude Code finished without a report.") from None
 
 
 def _relative(cited: str, tree: Tree) -> str:
     """The model's tools speak in absolute paths, and so at times does the model."""
     path = Path(cited)
-    return str(
-        PurePosixPath(path.relative_to(tree.root) if path.is_relative_to(tree.root) else path)
-    )
+    return (path.relative_to(tree.root) if path.is_relative_to(tree.root) else path).as_posix()

@@ -1,13 +1,11 @@
 """Making one memory out of several, with nothing lost."""
 
 import re
-import tempfile
 import textwrap
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
-from fingerprint.client import launch
+from fingerprint.client import asking
 from fingerprint.errors import UserError
 from fingerprint.memory import frontmatter, record, saving
 from fingerprint.memory.capture.similarity import says
@@ -95,10 +93,7 @@ def supersede(review: Review, winner: Entry, loser: Entry) -> None:
 
 def redrafted(claude: str, text: str) -> str:
     """The file with its words rewritten by the model. Its triggers are not the model's to touch."""
-    args = [*launch.ISOLATED, "--tools", ""]
-    with tempfile.TemporaryDirectory() as empty:
-        prompt = f"{_TASK}\n{frontmatter.parse(text).body}"
-        body = str(launch.ask(claude, args, prompt, cwd=Path(empty)).get("result") or "").strip()
+    body = asking.for_text(claude, f"{_TASK}\n{frontmatter.parse(text).body}")
     if not body:
         raise UserError("Claude Code gave an empty draft.")
     description = record.summarise(body, _DESCRIPTION_CHARACTERS)
