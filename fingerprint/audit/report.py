@@ -11,8 +11,8 @@ from jinja2.sandbox import SandboxedEnvironment
 from fingerprint.audit.findings import COMPLEXITIES, FIELDS, Evidence, Repo
 from fingerprint.audit.lacking import lacking
 from fingerprint.audit.matrix import Matrix, markdown_text
-from fingerprint.audit.sources import github_name
 from fingerprint.memory.capture import secrets
+from fingerprint.remote import github_name
 from fingerprint.resources import bundled
 
 _FOLDER = bundled("templates") / "audit"

@@ -8,8 +8,9 @@ from dataclasses import replace
 from fingerprint.audit import deep, reader
 from fingerprint.audit.findings import Repo
 from fingerprint.audit.matrix import Failure, Matrix
-from fingerprint.audit.sources import cloned, local, shown
+from fingerprint.audit.sources import cloned, local
 from fingerprint.errors import UserError
+from fingerprint.remote import shown
 
 WELL_KNOWN = {
     "thedotmack/claude-mem": "captures every session into a searchable database",

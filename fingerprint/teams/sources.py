@@ -9,8 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import unquote
 
-from fingerprint import files, git, tomlfile
-from fingerprint.audit import sources as cloning
+from fingerprint import files, git, remote, tomlfile
 from fingerprint.errors import UserError
 from fingerprint.resources import bundled
 
@@ -30,7 +29,7 @@ class Source:
 
     def __str__(self) -> str:
         """In the documented spelling, without credentials."""
-        place = re.sub(r"(://[^/:@]*):[^/]*@", r"\1@", cloning.shown(str(self.place)))
+        place = re.sub(r"(://[^/:@]*):[^/]*@", r"\1@", remote.shown(str(self.place)))
         inside = f"#{self.ref}:{self.path}" if self.ref else f"#{self.path}"
         return place.partition("?")[0] + inside if self.path else place
 
@@ -63,18 +62,19 @@ def parse(typed: str, folder: Path) -> Source:
         return Source(here(typed))
     place, ref, path = _split(typed, lambda text: os.path.exists(here(text)))
     if place.startswith("file://"):
-        place = unquote(place.removeprefix("file://"))
+        place = _path_of(place)
     if os.path.isfile(here(place)) and not (ref or path):
         return Source(here(place))
     is_folder = bool(place) and os.path.isdir(here(place))
-    if not is_folder and (not cloning.is_source(place) or place.endswith(".toml")):
+    is_repository = remote.is_address(place) or remote.is_folder(place)
+    if not is_folder and (not is_repository or place.endswith(".toml")):
         raise UserError(f"There is no template at {Source(place)}.", fix=_USAGE)
     if ref and not _REF.fullmatch(ref):
         raise UserError(f"{ref!r} is not the name of a branch, tag or commit.", fix=_USAGE)
     path = path.removeprefix("./").lstrip("/") or DEFAULT_PATH
     if ".." in path.split("/"):
         raise UserError(f"{path} is not a path inside the repository.", fix=_USAGE)
-    return Source(here(place) if is_folder else cloning.url_of(place), ref, path)
+    return Source(here(place) if is_folder else remote.url_of(place), ref, path)
 
 
 def read(source: Source) -> str:
@@ -86,6 +86,11 @@ def read(source: Source) -> str:
             return _blob(Path(folder), _fetch(source, Path(folder)), source.path)
         except UserError as error:
             raise UserError(f"{source}: {error.problem}", fix=error.fix) from None
+
+
+def _path_of(url: str) -> str:
+    path = unquote(url.removeprefix("file://"))
+    return re.sub(r"^/(?=[A-Za-z]:)", "", path) if os.name == "nt" else path  # file:///C:/x
 
 
 def _split(typed: str, exists: Callable[[str], bool]) -> tuple[str, str, str]:
@@ -107,7 +112,7 @@ def _fetch(source: Source, folder: Path) -> str:
 
     def run(*arguments: str) -> None:
         command = ["--git-dir=.", *arguments]
-        cloning.run_git(command, folder, cloning.MAX_CLONE_SECONDS, threading.Event(), folder)
+        remote.run_git(command, folder, remote.MAX_CLONE_SECONDS, threading.Event(), folder)
 
     url = source.place.as_uri() if isinstance(source.place, Path) else source.place
     run("init", "--quiet", "--bare", "--template=")
