@@ -20,7 +20,7 @@ from pathlib import Path
 
 from fingerprint.memory import record
 from fingerprint.memory.record import Memory
-from fingerprint.review.stale import find_stale
+from fingerprint.review.stale.finder import find_stale
 
 PER_ROUND = 4
 STORE = re.compile(r"\.claude/[\w-]*memory/")

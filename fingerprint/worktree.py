@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Set
 from pathlib import Path
 
 from fingerprint import git
@@ -22,6 +23,7 @@ _GENERATED = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _HEAD_LINES = 6
+_NOT_WALKED = frozenset({".git", "node_modules", ".venv"})
 
 
 def list_files(root: Path) -> list[str]:
@@ -30,12 +32,22 @@ def list_files(root: Path) -> list[str]:
     return walk(root) if listed is None else sorted(set(listed.split("\0")) - {""})
 
 
-def walk(root: Path) -> list[str]:
+def walk(root: Path, skipped: Set[str] = _NOT_WALKED) -> list[str]:
+    """Every file, apart from those in a folder with a skipped name."""
     found = []
     for folder, subfolders, names in os.walk(root):
-        subfolders[:] = set(subfolders) - {".git", "node_modules", ".venv"}
+        subfolders[:] = set(subfolders) - skipped
         found += [Path(folder, name).relative_to(root).as_posix() for name in names]
     return sorted(found)
+
+
+def read_small(file: Path, limit: int) -> bytes:
+    """Empty for a link, which may lead anywhere, and for what is too large or cannot be read."""
+    try:
+        readable = file.is_file() and not file.is_symlink() and file.stat().st_size <= limit
+        return file.read_bytes() if readable else b""
+    except OSError:
+        return b""
 
 
 def is_ignored(root: Path, path: Path) -> bool:

@@ -14,7 +14,7 @@ from fingerprint.conventions.languages import language_of
 from fingerprint.conventions.observed import UNITS, Votes
 
 SAMPLE = 300  # files of each language
-_MAX_BYTES = 200_000
+_MAX_BYTES = 200_000  # nobody writes a larger file by hand
 _MINIFIED = 200  # characters in an average line
 _LIMITS = (80, 88, 100, 120, 140, 160, 200)
 _WITHIN_LIMIT = 0.99
@@ -90,13 +90,7 @@ def _name(path: str) -> str:
 
 
 def _text(root: Path, path: str) -> str:
-    """Empty for a link, which may lead anywhere, and for what is too large to be hand-written."""
-    file = root / path
-    try:
-        readable = file.is_file() and not file.is_symlink() and file.stat().st_size <= _MAX_BYTES
-        return files.plain(file.read_bytes().decode(errors="replace")) if readable else ""
-    except OSError:
-        return ""
+    return files.plain(worktree.read_small(root / path, _MAX_BYTES).decode(errors="replace"))
 
 
 def _habits(root: Path, paths: list[str]) -> tuple[Habits, int]:

@@ -107,8 +107,7 @@ def _prose(text: str) -> Iterator[tuple[int, str, list[str]]]:
             fenced = not fenced
         elif not fenced and (heading := re.match(r"(#+) (.*)", line)):
             level = len(heading[1])
-            headings = {n: title for n, title in headings.items() if n < level} | {
-                level: heading[2]
-            }
+            headings = {n: title for n, title in headings.items() if n < level}
+            headings[level] = heading[2]
         elif not fenced:
             yield number, line, list(headings.values())

@@ -13,7 +13,8 @@ from fingerprint.memory.store import Entry
 from fingerprint.review.disuse import archiving
 from fingerprint.review.finding import Choice, Editable, Finding
 from fingerprint.review.staging import Review
-from fingerprint.review.stale import Stale, find_stale
+from fingerprint.review.stale.finder import find_stale
+from fingerprint.review.stale.finding import Stale
 
 _MOST_GUESSES = 30_000  # pairs of a broken link and a name; beyond this none is suggested
 # Code comes first so that a link inside it is passed over, as `Memory.links` does.

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from fingerprint.memory import record
-from fingerprint.review.stale import find_stale
+from fingerprint.review.stale.finder import find_stale
 
 SYNC = """\
 import json
@@ -67,6 +67,19 @@ def test_a_deleted_file(repo, name, commit):
     assert (stale.subject, stale.change) == (name, "gone")
     evidence = repo.git("log", "-1", "--abbrev=8", "--format=%h on %cs").strip()
     assert (evidence if commit else "uncommitted") in stale.reason
+
+
+@pytest.mark.parametrize("style", ["separate", "combined", "off"])
+def test_a_merged_deletion_is_seen_however_git_is_set_to_show_merges(repo, style):
+    repo.git("config", "log.diffMerges", style)
+    remember(repo, f"{STORY} Keep `src/billing/sync.py` free of imports.")
+    repo.git("checkout", "-q", "-b", "side")
+    shutil.rmtree(repo.root / "src")
+    repo.commit()
+    repo.git("checkout", "-q", "-")
+    repo.git("merge", "-q", "--no-ff", "-m", "Merge", "side")
+    [stale] = findings(repo.root)
+    assert repo.git("log", "-1", "--abbrev=8", "--format=%h").strip() in stale.reason
 
 
 def test_a_declared_glob_whose_folder_went(repo):

@@ -13,6 +13,8 @@ from fingerprint import git
 
 MAX_COMMITS = 5_000
 
+# What `-m` shows of a merge is otherwise up to the user's configuration.
+_LOG = ("-c", "log.diffMerges=separate", "log")
 _RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--relative", "--no-color")
 _FIRST_PARENTS = ("--first-parent", "-m", "--root", "--no-show-signature", f"-{MAX_COMMITS}")
 
@@ -92,7 +94,7 @@ class History:
 
 
 def _log(root: Path) -> Iterator[Commit]:
-    log = git.ask(root, "log", *_RAW, *_FIRST_PARENTS, "--format=%x00%x00%h %cs %ct", "--") or ""
+    log = git.ask(root, *_LOG, *_RAW, *_FIRST_PARENTS, "--format=%x00%x00%h %cs %ct", "--") or ""
     for age, entry in enumerate(log.split("\0\0")[1:], 1):
         heading, _, raw = entry.lstrip("\0").partition("\0")
         name, date, time = heading.split()

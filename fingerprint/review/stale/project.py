@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 from typing import Self
 
-from fingerprint import git
+from fingerprint import git, worktree
 from fingerprint.memory.triggers.tree import Tree
 from fingerprint.review.stale import code
 from fingerprint.review.stale.history import Change, History
@@ -22,7 +22,8 @@ class Project:
         listed = git.ask(root, "ls-files", "-z", "-t", "-cdo", "--exclude-standard")
         tagged = [(entry[0], entry[2:]) for entry in (listed or "").split("\0") if entry]
         deleted = {path for tag, path in tagged if tag == "R"}
-        self.now = Tree({path for _, path in tagged} - deleted if tagged else self._walk())
+        present = {path for _, path in tagged} - deleted
+        self.now = Tree(present if tagged else worktree.walk(self.root, _NOT_THE_PROJECT))
         self.history = History(self.root, [path for tag, path in tagged if tag == "?"])
         self.ever = Tree(self.history.of)
         self._blobs: subprocess.Popen[bytes] | None = None
@@ -33,13 +34,6 @@ class Project:
     def __exit__(self, *_: object) -> None:
         if self._blobs:
             self._blobs.communicate()
-
-    def _walk(self) -> list[str]:
-        found = []
-        for folder, subfolders, names in os.walk(self.root):
-            subfolders[:] = set(subfolders) - _NOT_THE_PROJECT
-            found += [Path(folder, name).relative_to(self.root).as_posix() for name in names]
-        return found
 
     def ignored(self, paths: set[str]) -> set[str]:
         asked = sorted(paths - self.now.files - {""})[:_MAX_ASKED]
@@ -61,12 +55,7 @@ class Project:
 
     def text(self, path: str) -> str:
         """A file as it is now; empty unless it is text of a size that people write."""
-        file = self.root / path
-        try:
-            is_readable = file.is_file() and not file.is_symlink()
-            return _as_text(file.read_bytes()) if is_readable and _is_small(file) else ""
-        except OSError:
-            return ""
+        return _as_text(worktree.read_small(self.root / path, MAX_FILE))
 
     def before(self, change: Change) -> str:
         return self._blob(change.before)
@@ -92,10 +81,6 @@ class Project:
             return ""
         size = self._blobs.stdout.readline().rpartition(b" ")[2].strip()
         return _as_text(self._blobs.stdout.read(int(size) + 1)) if size.isdigit() else ""
-
-
-def _is_small(file: Path) -> bool:
-    return file.stat().st_size <= MAX_FILE
 
 
 def _as_text(data: bytes) -> str:
