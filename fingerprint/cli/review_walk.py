@@ -1,11 +1,6 @@
 """One finding at a time: its evidence, and one key to decide it."""
 
-import os
-import shlex
-import subprocess
-import tempfile
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 
 from prompt_toolkit import Application
 from prompt_toolkit.formatted_text import StyleAndTextTuples
@@ -15,8 +10,8 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from fingerprint import files
 from fingerprint.cli import output
+from fingerprint.cli.review_editor import edited
 from fingerprint.client import launch
 from fingerprint.errors import UserError
 from fingerprint.memory import frontmatter
@@ -92,7 +87,7 @@ def _key(menu: Mapping[str, str]) -> str:
 def _reword(finding: Finding, editable: Editable, claude: str | None) -> bool:
     """Whether a new wording was saved. A failure costs only the wording, not the review."""
     try:
-        text = _drafted(claude, editable.text) if claude else _edited(editable.text)
+        text = _drafted(claude, editable.text) if claude else edited(editable.text)
         while text:
             _print_texts([("New wording", frontmatter.parse(text).body)], limit=None)
             if finding.kind == "cluster" and (lost := merging.left_out(finding.entries, text)):
@@ -102,7 +97,7 @@ def _reword(finding: Finding, editable: Editable, claude: str | None) -> bool:
                 editable.save(text)
             if key != "e":
                 return key == "y"
-            text = _edited(text)
+            text = edited(text)
     except UserError as error:
         output.complain(str(error))
     return False
@@ -114,22 +109,6 @@ def _drafted(claude: str, text: str) -> str:
         return ""
     with output.console.status("Drafting"):
         return merging.redrafted(claude, text)
-
-
-def _edited(text: str) -> str:
-    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
-    editor = editor or ("notepad" if os.name == "nt" else "vi")
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "memory.md")
-        files.write_text(file, text)
-        try:
-            subprocess.run([*shlex.split(editor, posix=os.name != "nt"), file], check=True)
-        except (OSError, ValueError, subprocess.CalledProcessError):
-            raise UserError(f"The editor `{editor}` failed.", fix="Check $EDITOR.") from None
-        edited = files.read_exact(file)
-    if not frontmatter.parse(edited).body:
-        raise UserError("The text is empty, so it was not used.")
-    return edited
 
 
 def _print_evidence(review: Review, finding: Finding) -> None:

@@ -1,9 +1,13 @@
 """One-key decisions in a real terminal."""
 
+import os
 import re
 
 from support.model import Model, says
 from support.terminal import CTRL_C, Terminal
+
+from fingerprint.cli.review_editor import command_of
+from fingerprint.review import merging
 
 SPEC = ".claude/fingerprint.toml"
 MENU = "skip for now"
@@ -68,6 +72,11 @@ def test_a_merged_rule_can_be_edited_and_a_failing_editor_loses_nothing(box, pro
     assert project.text("pnpm-rules").endswith("Ask Ana first.\n")
 
 
+def test_a_windows_editor_keeps_its_backslashes_and_loses_its_quotes():
+    typed = r'"C:\Program Files\Editor\edit.exe" --wait'
+    assert command_of(typed, windows=True) == [r"C:\Program Files\Editor\edit.exe", "--wait"]
+
+
 def test_the_users_claude_drafts_a_rule_and_the_review_verifies(box, project, claude):
     project.init().pnpm_rules()
     draft = "Install, run scripts and dlx (not npx) with pnpm; CI freezes the lockfile."
@@ -85,6 +94,17 @@ def test_the_users_claude_drafts_a_rule_and_the_review_verifies(box, project, cl
     assert "Verified." in terminal.screen
     assert "EBADPM" in project.text("pnpm-rules")
     assert project.text("pnpm-rules").endswith(f"---\n{draft}\n")
+
+
+def test_a_draft_attaches_no_file_that_a_memory_names(box, claude, monkeypatch, tmp_path):
+    file = tmp_path / "hosts.txt"
+    file.write_text("only in the file")
+    with Model(says("Pin \\@types/node.")) as model:
+        monkeypatch.setattr(os, "environ", box.env | model.env)
+        text = merging.redrafted(str(claude), f"---\nname: a\n---\nSee @{file} for the hosts.\n")
+    assert "hosts.txt" in model.seen(0)
+    assert "only in the file" not in model.seen(0)
+    assert text.endswith("---\nPin @types/node.\n")
 
 
 def test_the_spec_changes_with_its_comments_and_its_files_follow(box, project):

@@ -1,12 +1,14 @@
 """Our entry among the client's MCP servers, in a file that is otherwise someone else's."""
 
 import os
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from fingerprint import files, git, jsonsplice
 from fingerprint.errors import UserError
+from fingerprint.places import Places
 from fingerprint.spec.setup import Setup
 from fingerprint.wiring.targets import Outcome, Record, Target
 
@@ -84,10 +86,17 @@ def targets(setup: Setup, wanted: bool) -> list[Target]:
     file, server = Path(places.root, ".mcp.json"), _PORTABLE
     if places.is_user:
         file = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home(), ".claude.json")
-        server = {"command": str(Path(places.command_folder, _NAME)), "args": ["mcp"]}
+        server = _own_server(places)
     if not wanted:
         is_named = file.is_file() and f'"{_NAME}"'.encode() in file.read_bytes()
         return [_Entry(file, None)] if is_named else []
     if setup.personal.private and git.is_tracked(places.root, file):
         return [_Entry(file, server, untouchable=True)]
     return [_Entry(file, server, shared=not places.is_user)]
+
+
+def _own_server(places: Places) -> dict[str, Any]:
+    """The client starts a server without Git Bash, so on Windows it cannot run our script."""
+    if os.name == "nt":
+        return {"command": sys.executable, "args": ["-E", "-P", "-m", "fingerprint", "mcp"]}
+    return {"command": str(Path(places.command_folder, _NAME)), "args": ["mcp"]}
