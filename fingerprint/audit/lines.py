@@ -59,9 +59,8 @@ def words(text: str) -> str:
 
 def lines_of(path: str, role: Role, text: str) -> list[Line]:
     raw = text.split("\n")
-    if role == "code" and sum(len(line) for line in raw if len(line) > MAX_LINE) * 4 > len(
-        text
-    ):  # minified
+    minified = sum(len(line) for line in raw if len(line) > MAX_LINE) * 4 > len(text)
+    if role == "code" and minified:
         return []
     kinds = {"code": _code, "readme": _readme}[role](raw) if role in ("code", "readme") else None
     return [

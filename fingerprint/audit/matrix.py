@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from fingerprint.audit.findings import COMPLEXITIES, Repo
+from fingerprint.wording import some
 
 BUNDLED = Path(__file__).with_name("bundled.json")
 
@@ -79,7 +80,7 @@ class Matrix:
             "|---|---|---|---|---|",
         ]
         for row in self.rows():
-            users = _some(row.repos, 3)
+            users = some(row.repos, 3)
             cells = (row.injection, row.decay_rule or "none", row.complexity, users)
             lines.append(f"| {row.strategy} | {' | '.join(map(markdown_text, cells))} |")
         return "\n".join(lines) + "\n"
@@ -112,11 +113,6 @@ def strategies_of(repo: Repo) -> list[str]:
     return [name for name, signals in STRATEGIES.items() if repo.signals.issuperset(signals)]
 
 
-def _some(names: Sequence[str], limit: int) -> str:
-    more = f" and {len(names) - limit} more" if len(names) > limit else ""
-    return ", ".join(names[:limit]) + more
-
-
 def markdown_text(text: str) -> str:
     """Text that stays one cell of plain words."""
     return re.sub(r"[\\`*\[\]<>|&~]|\b_|_\b", r"\\\g<0>", " ".join(text.split()))
@@ -125,24 +121,21 @@ def markdown_text(text: str) -> str:
 def _row(strategy: str, signals: tuple[str, ...], users: list[Repo]) -> Row:
     users = sorted(users, key=lambda repo: COMPLEXITIES.index(repo.complexity))
     name, _, value = signals[0].partition(":")
+    injection = value if name == "injection" else _usual(users, "injection")
+    decay_rule = _clearest_rule(users, value) if name == "decay" else _usual(users, "decay")
     return Row(
         strategy,
-        injection=value
-        if name == "injection"
-        else ", ".join(_usual(users, "injection")) or "varies",
-        decay_rule=(
-            _clearest_rule(users, value) if name == "decay" else ", ".join(_usual(users, "decay"))
-        )
-        or None,
+        injection=injection or "varies",
+        decay_rule=decay_rule or None,
         complexity=users[0].complexity,
         repos=tuple(repo.source for repo in users),
         signals=frozenset(signals),
     )
 
 
-def _usual(users: list[Repo], name: str) -> list[str]:
+def _usual(users: list[Repo], name: str) -> str:
     counts = Counter(value for repo in users for value in repo.values(name))
-    return [value for value, count in counts.most_common(2) if count * 2 > len(users)]
+    return ", ".join(value for value, count in counts.most_common(2) if count * 2 > len(users))
 
 
 def _clearest_rule(users: list[Repo], kind: str) -> str:

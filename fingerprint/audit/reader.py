@@ -10,6 +10,7 @@ from fingerprint.audit.lines import Line, lines_of
 from fingerprint.audit.shipped import has_scripts, shipped
 from fingerprint.audit.tally import ENOUGH, Tally
 from fingerprint.audit.tree import MAX_FILE_BYTES, Tree
+from fingerprint.wording import some
 
 _SETTINGS_PER_FILE = 20
 _STRONG_PREMISE = 3
@@ -78,5 +79,4 @@ def _complexity(found: dict[str, list[Line]], scripts: bool) -> str:
 
 
 def _skipped(paths: set[str]) -> str:
-    others = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
-    return f"Skipped for being over {MAX_FILE_BYTES:,} bytes: {min(paths)}{others}."
+    return f"Skipped for being over {MAX_FILE_BYTES:,} bytes: {some(sorted(paths), 1)}."

@@ -94,10 +94,8 @@ def _role(path: str) -> Role | None:
 
 def _may_ship(folders: list[str], path: str) -> bool:
     for depth, folder in enumerate(folders):
-        if folder.endswith(
-            ("skills", "commands")
-        ):  # below here, names are the product's own subjects
-            break
+        if folder.endswith(("skills", "commands")):
+            break  # below here, names are the product's own subjects
         hidden = depth == 0 and folder.startswith(".") and not re.search("claude|mem", folder)
         if hidden or _NOT_PRODUCT.fullmatch(folder):
             return False

@@ -15,6 +15,7 @@ from fingerprint.cli import output
 from fingerprint.errors import UserError
 
 _WIDTH = 80
+_TITLE_WIDTH = 74  # leaves room for a checkbox
 
 
 def run_with_progress(sources: Sequence[str], *, claude: str | None = None) -> Matrix:
@@ -74,11 +75,10 @@ def choose_from_search(query: str | None = None, *, ask: bool = True) -> list[st
         output.warn("GitHub found no repository for that search.")
         return []
     titles = {
-        each.source: _one_line(f"{each.source} ({each.stars:,} stars) {each.description or ''}")[
-            :74
-        ]
+        each.source: _one_line(f"{each.source} ({each.stars:,} stars) {each.description or ''}")
         for each in results.best
     }
+    titles = {source: title[:_TITLE_WIDTH] for source, title in titles.items()}
     if not (ask and output.interactive()):
         for title in titles.values():
             output.error_console.print(f"Found {title}", soft_wrap=True)

@@ -12,6 +12,7 @@ from fingerprint.history.finding import Finding, Quote
 from fingerprint.history.report import Firing, Report, label
 from fingerprint.history.transcripts import Past, Progress, day
 from fingerprint.places import Places
+from fingerprint.wording import counted, some
 
 NO_SESSIONS = "Claude Code has no past sessions of this project in which you typed anything."
 
@@ -30,10 +31,6 @@ def progress(title: str) -> Iterator[Progress]:
 def read(places: Places, *, calls: bool = True) -> Past:
     with progress("Reading past sessions") as show:
         return transcripts.read(places, show, calls=calls)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def print_evidence(evidence: Evidence, most: int = _LISTED) -> None:
@@ -69,9 +66,9 @@ def print_replay(report: Report, most: int = _LISTED) -> None:
         verdict = f"fired in {counted(count, 'session')}" if count else "would never have fired"
         output.say(f"  {name}: {'has no trigger to replay' if count is None else verdict}")
     if silent := report.silent_memories:
-        output.say(f"\nNo trigger would have fired for: {_some(silent, most)}")
+        output.say(f"\nNo trigger would have fired for: {some(silent, most)}")
     if too_new := list(map(label, report.too_new)):
-        output.say(f"\nNewer than these sessions, so left out: {_some(too_new, most)}")
+        output.say(f"\nNewer than these sessions, so left out: {some(too_new, most)}")
         output.say("`fingerprint replay --all-memories` tries them as well.", "dim")
     output.say("\nContext in a session, on average", "bold")
     output.say(f"  {report.mean_bytes:>9,} bytes under this spec")
@@ -111,7 +108,7 @@ def _print_firings(report: Report, most: int) -> None:
     if len(by_file) > most:
         output.say(f"  And {len(by_file) - most:,} more: `fingerprint replay --json` has all.")
     if listed := sorted({file for played in report.sessions for file in played.at_start}):
-        output.say(f"\nGiven at the start of a session: {_some(listed, most)}")
+        output.say(f"\nGiven at the start of a session: {some(listed, most)}")
 
 
 def _print_skipped(past: Past) -> None:
@@ -122,7 +119,3 @@ def _print_skipped(past: Past) -> None:
 
 def _quoted(quote: Quote) -> str:
     return f"{day(quote.time)}: “{quote.text}”"
-
-
-def _some(names: Sequence[str], most: int) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" * (len(names) > most))

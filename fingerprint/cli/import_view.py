@@ -15,6 +15,7 @@ from fingerprint.memory import saving
 from fingerprint.memory.store import Store
 from fingerprint.places import Places
 from fingerprint.spec.setup import rules_for
+from fingerprint.wording import counted
 
 _WORTH_A_DIET = 1_000  # bytes saved in each session
 _LABELS = {
@@ -52,7 +53,7 @@ def _offer_notes(store: Store, ask: bool) -> None:
     if found and (batch := run.plan(store, found)).items:
         where = ", ".join(f"{_LABELS[s.kind]} ({output.short_path(s.path)})" for s in found)
         later = "" if ask else " `fingerprint import` takes them in."
-        output.say(f"Found {_count(len(batch.items), 'memory')} to import in {where}.{later}")
+        output.say(f"Found {_count_memories(batch)} to import in {where}.{later}")
         if ask:
             _import(batch, found, Mode())
 
@@ -119,7 +120,7 @@ def _import(batch: Batch, chosen: Sequence[sources.Source], mode: Mode) -> None:
         "sources": [{"kind": s.kind, "path": output.short_path(s.path)} for s in chosen],
         "unchanged": [entry.memory.name for entry in batch.unchanged],
     }
-    amount = _count(len(batch.items), "memory")
+    amount = _count_memories(batch)
     if _settle(batch, mode, f"Import {amount}?", report):
         mode.say(f"Imported {amount}. The sources are untouched.", *_caveats(batch, chosen))
 
@@ -135,7 +136,7 @@ def _diet(plan: diet.Diet, mode: Mode) -> None:
     needs = sorted({diet.FRICTIONS[move.subject.trigger] for move in plan.waiting})
     if needs:
         mode.say(
-            f"{_count(len(plan.waiting), 'part')} ({sum(m.bytes for m in plan.waiting):,} bytes) "
+            f"{counted(len(plan.waiting), 'part')} ({sum(m.bytes for m in plan.waiting):,} bytes) "
             "could move, but this spec has no trigger to bring that back. Run `fingerprint init`, "
             f"tick {' and '.join(needs)} among what you forget, and allow the hook."
         )
@@ -147,7 +148,7 @@ def _diet(plan: diet.Diet, mode: Mode) -> None:
         mode.say("Nothing to move: no part concerns just one folder or command.")
     saved = plan.before - plan.after
     report = {"bytes_before": plan.before, "bytes_after": plan.after, "bytes_saved": saved}
-    question = f"Move {_count(len(plan.moves), 'part')}, saving {saved:,} bytes a session?"
+    question = f"Move {counted(len(plan.moves), 'part')}, saving {saved:,} bytes a session?"
     if _settle(plan.batch, mode, question, {**report, "needs": needs}):
         mode.say(f"Each session saves {saved:,} bytes. `fingerprint import --undo` takes it back.")
 
@@ -246,5 +247,5 @@ def _typed(path: Path) -> Path:
     return path if os.path.lexists(path) else output.project_folder / path
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun if number == 1 else noun.replace('y', 'ie') + 's'}"
+def _count_memories(batch: Batch) -> str:
+    return counted(len(batch.items), "memory", "memories")

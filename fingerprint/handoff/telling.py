@@ -2,6 +2,7 @@
 
 from fingerprint.handoff.note import Note, ask_git
 from fingerprint.places import Places
+from fingerprint.wording import counted
 
 _MOST_COMMITS = 5
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
@@ -24,15 +25,11 @@ def commits_since(places: Places, note: Note) -> list[str]:
     shape = ("--no-show-signature", f"-{_MOST_COMMITS}", "--format=%h %<(72,trunc)%s")
     latest = ask_git(places, "log", *shape, "--end-of-options", span, "--").split("\n")
     listed = "; ".join(map(str.strip, latest)) + ("; …" if int(count) > len(latest) else "")
-    return [f"{_counted(int(count), 'commit')} since, so it may be out of date: {listed}"]
+    return [f"{counted(int(count), 'commit')} since, so it may be out of date: {listed}"]
 
 
 def _ago(seconds: float) -> str:
     for unit, length in _UNITS:
         if seconds >= length:
-            return f"{_counted(int(seconds // length), unit)} ago"
+            return f"{counted(int(seconds // length), unit)} ago"
     return "just now"
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -67,17 +67,12 @@ def with_instructions(review: Review) -> Iterator[Finding]:
             memory, name = entry.memory, Path(path).name
             same = says(documents[path], memory.text)
             deliberate = memory.paths or memory.errors or memory.commands or memory.origin
+            archive = partial(review.archive, entry, name)
             yield Finding(
                 "duplicate",
                 [entry],
                 f"{name} is always loaded, and says {'this too' if same else 'nearly the same'}.",
-                [
-                    Choice(
-                        "a",
-                        f"archive it, leaving it to {name}",
-                        partial(review.archive, entry, name),
-                    )
-                ],
+                [Choice("a", f"archive it, leaving it to {name}", archive)],
                 advice="" if same else "cut it down to what it adds, or archive it",
                 safe=same and not deliberate and not review.needs_person(entry),
                 exhibits=[(name, passage)],

@@ -1,7 +1,6 @@
 """A review in progress: the memories and the spec as the decisions so far would leave them."""
 
 import functools
-import itertools
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -20,6 +19,7 @@ from fingerprint.spec import setup as setups
 from fingerprint.spec.model import Spec
 from fingerprint.spec.setup import Setup
 from fingerprint.wiring import credits, sections
+from fingerprint.wording import numbered
 
 
 class Review:
@@ -101,8 +101,8 @@ class Review:
     def archive(self, entry: Entry, successor: str = "") -> None:
         folder = Path(self.rules.stores[entry.store])
         wanted = folder / layout.ARCHIVE / entry.file
-        numbered = (wanted.with_stem(f"{wanted.stem}-{number}") for number in itertools.count(2))
-        target = next(p for p in itertools.chain([wanted], numbered) if self._read(p) is None)
+        places = map(wanted.with_stem, numbered(wanted.stem))
+        target = next(path for path in places if self._read(path) is None)
         status = "superseded" if successor else "archived"
         text = frontmatter.with_field(self.text_of(entry), "status", status)
         if successor:
@@ -116,8 +116,7 @@ class Review:
         """A new memory with this file's text, in the draft's store and for its audience."""
         text = redaction.redact(self.places, text).text
         base = saving.slug(frontmatter.parse(text).text("name") or place.text, whole=True)
-        numbered = itertools.chain([base], (f"{base}-{number}" for number in itertools.count(2)))
-        name = next(name for name in numbered if name not in self._names)
+        name = next(name for name in numbered(base) if name not in self._names)
         self._names.add(name)
         file = f"{layout.folder_for(place.agent, place.client)}{name}.md"
         path = Path(self.rules.stores[place.store], file)

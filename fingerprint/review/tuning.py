@@ -94,17 +94,10 @@ def _silent(review: Review, spec: Spec, sessions: _Events) -> Iterator[Finding]:
     for strategy in spec.chosen:
         triggers = [name for name in strategy.enables if name in (*TRIGGERS, "capture")]
         if triggers and fired.isdisjoint(triggers):
-            yield Finding(
-                "spec",
-                [],
-                f"{strategy.name} has not fired in your last {len(sessions)} sessions.",
-                [
-                    Choice(
-                        "d", f"drop {strategy.name} from the spec", partial(_drop, review, strategy)
-                    )
-                ],
-                about=f"silent {strategy.name}",
-            )
+            name = strategy.name
+            reason = f"{name} has not fired in your last {len(sessions)} sessions."
+            dropping = Choice("d", f"drop {name} from the spec", partial(_drop, review, strategy))
+            yield Finding("spec", [], reason, [dropping], about=f"silent {name}")
 
 
 def _drop(review: Review, strategy: Strategy) -> None:

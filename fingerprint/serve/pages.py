@@ -13,6 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from fingerprint.resources import bundled
 from fingerprint.serve import proposals
 from fingerprint.serve.reading import Reading
+from fingerprint.wording import counted
 
 _FOLDER = bundled("templates") / "serve"
 _MARKUP = re.compile(r"\*\*(?P<strong>[^*\n]{1,40}:)\*\*|`(?P<code>[^`\n]{1,200})`")
@@ -65,17 +66,13 @@ def visible(text: str) -> str:
     )
 
 
-def _count(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
 @functools.cache
 def _environment() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(_FOLDER), autoescape=True, undefined=StrictUndefined
     )
     environment.trim_blocks = environment.lstrip_blocks = True
-    environment.filters.update(spans=spans, visible=visible, of=_count, figure="{:,.0f}".format)
+    environment.filters.update(spans=spans, visible=visible, of=counted, figure="{:,.0f}".format)
     return environment
 
 

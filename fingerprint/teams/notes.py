@@ -1,5 +1,6 @@
 """A template's memories against the project's own files of them."""
 
+import posixpath
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from fingerprint.spec.answers import Answers
 from fingerprint.spec.setup import Setup, rules_with
 from fingerprint.teams.merge import Resolve, merge
 from fingerprint.teams.template import Note, fields_of, memory_text
+from fingerprint.wording import numbered
 
 Changes = dict[str, str | None]  # a path within the store, and its new text or None
 
@@ -89,9 +91,8 @@ def _edited(path: Path, own: dict[str, Any], fields: dict[str, Any]) -> str:
 
 
 def _archived(store: Path, file: str) -> Changes:
-    shelved, number = f"{layout.ARCHIVE}/{file}", 1
-    while (store / shelved).exists():
-        number += 1
-        shelved = f"{layout.ARCHIVE}/{file[:-3]}-{number}.md"
+    stem, suffix = posixpath.splitext(file)
+    names = (f"{layout.ARCHIVE}/{name}{suffix}" for name in numbered(stem))
+    shelved = next(name for name in names if not (store / name).exists())
     text = frontmatter.with_field(files.read_exact(store / file), "status", "archived")
     return {shelved: text, file: None}
