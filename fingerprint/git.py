@@ -1,14 +1,11 @@
 """Questions put to the user's own repository."""
 
-import shutil
 import subprocess
 from os import PathLike
 
 
 def ask(folder: str | PathLike[str], *args: str, timeout: float = 30) -> str | None:
     """What a git command prints; None when it fails, is too slow, or git is not installed."""
-    if shutil.which("git") is None:
-        return None
     try:
         done = subprocess.run(
             ["git", "--no-optional-locks", "-C", folder, *args],
@@ -17,7 +14,7 @@ def ask(folder: str | PathLike[str], *args: str, timeout: float = 30) -> str | N
             timeout=timeout,
             check=False,
         )
-    except subprocess.TimeoutExpired:
+    except (OSError, subprocess.TimeoutExpired):
         return None
     return done.stdout.decode(errors="replace") if done.returncode == 0 else None
 

@@ -1,6 +1,7 @@
 """What the commands about memories share: opening the store, changing it, and listing it."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -94,8 +95,10 @@ def print_memories(store: Store, entries: Sequence[Entry], *, as_json: bool) -> 
     if as_json:
         output.emit_json({"memories": rows})
         return
+    names = Counter(entry.memory.name for entry in entries)
     for entry, row in zip(entries, rows, strict=True):
         facets = (row["status"], entry.memory.type, entry.scope, entry.agent, entry.client)
-        heading = f"{entry.memory.name}  ({', '.join(map(str, filter(None, facets)))})"
+        name = entry.memory.name if names[entry.memory.name] == 1 else entry.file
+        heading = f"{name}  ({', '.join(map(str, filter(None, facets)))})"
         output.say(heading, style=f"bold {_STYLES.get(str(row['status']), 'dim')}")
         output.say(f"  {entry.memory.description}")

@@ -1,22 +1,32 @@
 """A plan in a terminal."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 
 from fingerprint.cli import output
+from fingerprint.memory.layout import INDEX
+from fingerprint.wiring.install import BASE
 from fingerprint.wiring.plan import Plan, Step
+from fingerprint.wiring.wanted import PAGE
 
 _STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
-def print_diff(plan: Plan, *, whole: bool = True) -> None:
-    """Without `whole`, a file of the tool's own that comes or goes is only named."""
+def is_derived(step: Step) -> bool:
+    """It only restates another change."""
+    return step.path.name in (PAGE, BASE, INDEX, "exclude")
+
+
+def is_routine(step: Step) -> bool:
+    """That, or a file of the tool's own that comes or goes."""
+    own = step.verb != "update" and not step.path.name.startswith("CLAUDE")
+    return own or is_derived(step)
+
+
+def print_diff(plan: Plan, only_name: Callable[[Step], bool] | None = None) -> None:
     steps = _visible(plan)
-    named = [
-        step
-        for step in steps
-        if not whole and step.verb != "update" and not step.path.name.startswith("CLAUDE")
-    ]
+    named = list(filter(only_name, steps)) if only_name else []
     for step in (step for step in steps if step not in named):
         output.say(f"{step.verb} {_label(step)}", style="bold")
         for line in step.diff()[step.verb != "update" :]:

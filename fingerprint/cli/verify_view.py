@@ -38,6 +38,8 @@ def _print(report: Report) -> None:
     if report.answer:
         output.say(report.answer, style="italic")
     found = [check for check in report.checks if check.routes]
+    if report.ok and not report.checks:
+        output.say("  There are no facts or memories to look for yet.")
     for check in found[:_MOST_LISTED] + report.missing:
         route = check.routes[0] if check.routes else "missing"
         route += f", in {check.where}" if check.where else ""

@@ -2,10 +2,9 @@
 
 import os
 import shlex
-import time
 
 from fingerprint.client import instructions
-from fingerprint.hooks import priority
+from fingerprint.hooks import notices, priority
 from fingerprint.hooks.disclosure import Disclosure, size
 from fingerprint.hooks.session import Reply, Session
 from fingerprint.memory import database, lifecycle, origins
@@ -55,22 +54,8 @@ def handle(session: Session) -> Reply:
         briefing.add(fresh, "fresh", _FRESH_SHARE)
         for card in (card for card in fresh if card.agent and not session.probe):
             session.ledger.of(card.key).access(card.key)
-        notice = _review_notice(session)
+        notice = notices.due(session)
     return Reply(briefing.disclosure.text, notice=notice)
-
-
-def _review_notice(session: Session) -> str:
-    """One line to the user, once for each review that falls due."""
-    usage = session.ledger.here
-    told = usage.get("review_told_at") > usage.get("reviewed_at")
-    if (
-        told
-        or not session.attended
-        or not lifecycle.review_due(session.rules, usage, session.places)
-    ):
-        return ""
-    usage.set("review_told_at", time.time())
-    return "fingerprint: a memory review is due. Run `fingerprint review` when you have a minute."
 
 
 def choose(session: Session) -> tuple[list[Card], list[Card]]:
@@ -170,7 +155,7 @@ def _put_command_on_path(session: Session) -> None:
     levels = (session.places, Places())
     folder = next((p.command_folder for p in levels if os.path.isdir(p.command_folder)), None)
     if file and folder and not session.scratch:
-        with open(file, "a", encoding="utf-8") as stream:
+        with open(file, "a", encoding="utf-8", newline="\n") as stream:
             # Git Bash spells C:\x as /c/x in PATH, and `pwd` knows how.
             entry = shlex.quote(folder) if os.sep == "/" else f'"$(cd {shlex.quote(folder)}; pwd)"'
             stream.write(f'export PATH={entry}:"$PATH"\n')

@@ -60,7 +60,8 @@ def _in_store(session: Session) -> tuple[str, str] | None:
 
 def _stop(session: Session, guards: "list[disclosure.Found]") -> str:
     """A guard speaks every time, whatever the context already holds."""
-    lines = ["Not run: the user has a standing rule against this command."]
+    # The user's screen shows only the first line.
+    lines = [f"Not run, by the user's rule: {session.index.texts(guards[0][0]).description}"]
     with database.begin(session.ledger.here.db):
         record = disclosure.Disclosure(session, 0).record
         for card, trigger, why in guards[:3]:

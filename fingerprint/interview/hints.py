@@ -52,7 +52,7 @@ def gather(places: Places) -> Hints:
 
 def _from_repository(root: Path, hints: Hints) -> None:
     hints.defaults["project"] = description(root)
-    hints.suggestions["clients"] = [
+    hints.defaults["clients"] = [
         folder.relative_to(root).as_posix()
         for parent in ("clients", "customers")
         for folder in sorted((root / parent).glob("[!.]*"))

@@ -14,7 +14,7 @@ from fingerprint.memory import redaction
 from fingerprint.places import Places
 from fingerprint.spec.answers import Answers
 from fingerprint.spec.model import Audit, Versioned, set_values
-from fingerprint.wiring import credits
+from fingerprint.wiring import credits, install
 
 
 class Draft(Versioned):
@@ -60,6 +60,8 @@ class Interview:
             hints.circumstances.add("audited-decay")
 
     def options(self, question: Question) -> dict[str, str]:
+        if question.key == "builtin_memory" and self.answers.clients:
+            return question.options | {"beside": "Yes, though it mixes what it learns of clients"}
         if question.key != "decay_from":
             return question.options
         return question.options | {
@@ -82,6 +84,8 @@ class Interview:
             self.asked.remove(answered[-1])
 
     def default(self, question: Question) -> Any:
+        if question.key == "builtin_memory" and not self.answers.builtin_memory:
+            return install.builtin_default(self.places, self.answers)
         if question.key in self.answers.model_fields_set:
             return getattr(self.answers, question.key)
         return self.hints.defaults.get(question.key, getattr(self.answers, question.key))

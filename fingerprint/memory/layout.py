@@ -34,7 +34,8 @@ def walk(store: str, shelves: bool = False) -> tuple[dict[str, str], dict[str, s
         except (FileNotFoundError, NotADirectoryError, PermissionError):
             continue
         for entry in entries:
-            if entry.name.startswith("."):
+            # The index cannot hold a name that is not UTF-8. A reading of all shelves reports it.
+            if entry.name.startswith(".") or not (shelves or is_utf8(entry.name)):
                 continue
             if entry.is_dir(follow_symlinks=False):
                 if shelves or prefix or entry.name not in (INBOX, ARCHIVE):
@@ -45,6 +46,10 @@ def walk(store: str, shelves: bool = False) -> tuple[dict[str, str], dict[str, s
     if os.path.exists(os.path.join(store, "features.json")):
         memories.pop("project.md", None)
     return memories, folders
+
+
+def is_utf8(name: str) -> bool:
+    return name.encode(errors="replace").decode() == name
 
 
 def is_memory(file_name: str) -> bool:

@@ -1,12 +1,12 @@
 """Moving a memory between use, the inbox and the archive. Hold the lock; nothing is deleted."""
 
-import itertools
 from collections.abc import Mapping
 from pathlib import Path
 
 from fingerprint import files
 from fingerprint.memory import frontmatter, layout
 from fingerprint.memory.store import Entry, Store, read_entry
+from fingerprint.wording import numbered
 
 Fields = Mapping[str, frontmatter.Value | None]
 
@@ -51,11 +51,9 @@ def purge(store: Store, entry: Entry) -> None:
 def _move(store: Store, entry: Entry, shelf: str, fields: Fields) -> Entry:
     folder = Path(store.rules.stores[entry.store])
     wanted = folder / shelf / layout.shelf_of(entry.file)[1]
-    numbered = (wanted.with_stem(f"{wanted.stem}-{number}") for number in itertools.count(2))
     source = entry.memory.path
-    target = next(
-        path for path in itertools.chain([wanted], numbered) if path == source or not path.exists()
-    )
+    candidates = map(wanted.with_stem, numbered(wanted.stem))
+    target = next(path for path in candidates if path == source or not path.exists())
     # The new copy is whole before the old one goes.
     files.write_text(target, _edited(entry, fields))
     if target != source:

@@ -60,6 +60,8 @@ class Entry:
 def read_entry(places: Places, rules: Rules, store: str, file: str) -> Entry:
     folder = Path(rules.stores[store])
     path = folder / file
+    if not layout.is_utf8(file):
+        raise UserError("its name is not UTF-8.", fix="Rename it.", file=path)
     # A cloned repository could link to one of the user's secrets and have it sent to the model.
     if store == "project" and path.is_symlink():
         homes = (folder.resolve(), Path(places.root))

@@ -107,12 +107,15 @@ class Answers(Table):
     def needs(self) -> list[Need]:
         """Each need once, with the first answer that calls for it."""
         found: dict[str, str] = {}
-        for verb, entries in (("forget", self.forget), ("re-explain", self.re_explain)):
+        for verb, entries in (
+            ("sessions forget", self.forget),
+            ("you re-explain", self.re_explain),
+        ):
             for entry in entries:
                 known = frictions.FRICTIONS.get(entry)
                 words = known.label[0].lower() + known.label[1:] if known else entry
                 for name in self.meaning(entry) or (entry,):
-                    found.setdefault(name, f"you {verb} “{words}”")
+                    found.setdefault(name, f"{verb} “{words}”")
         implied = {
             "role": (self.role, "you described your role"),
             "project": (self.project, "you described the project"),

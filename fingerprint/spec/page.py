@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from fingerprint import rendering
 from fingerprint.spec import catalogue, choose
+from fingerprint.spec.answers import Need
 from fingerprint.spec.model import NUMBER_TABLES, Audit, Spec
 from fingerprint.spec.setup import Setup
+from fingerprint.wording import some
 
 _CREDITS = 2
 
@@ -32,11 +34,9 @@ def reasons(spec: Spec, audit: Audit) -> Reasons:
             {
                 "name": strategy.name,
                 "summary": strategy.summary,
-                "because": "; ".join(
-                    dict.fromkeys(need.answer for need in choose.served_by(strategy, answers))
-                )
-                or "it is the simplest start",
-                "seen": _credit(audit.seen.get(strategy.name, ())),
+                "because": _because(choose.served_by(strategy, answers)),
+                "seen": some(audit.seen.get(strategy.name, ()), _CREDITS)
+                or "none of the audited tools",
             }
             for strategy in chosen
         ],
@@ -69,6 +69,11 @@ def render(setup: Setup, audit: Audit, covered: Sequence[str]) -> str:
     )
 
 
-def _credit(sources: Sequence[str]) -> str:
-    more = f" and {len(sources) - _CREDITS} more" if len(sources) > _CREDITS else ""
-    return ", ".join(sources[:_CREDITS]) + more or "none of the audited tools"
+def _because(needs: Sequence[Need]) -> str:
+    """Answers that open with the same words share them."""
+    quoted: dict[str, list[str]] = {}
+    for answer in dict.fromkeys(need.answer for need in needs):
+        opening, quote, rest = answer.partition("“")
+        quoted.setdefault(opening, []).append(quote + rest)
+    reasons = (opening + ", ".join(quotes) for opening, quotes in quoted.items())
+    return "; ".join(reasons) or "it is the simplest start"

@@ -20,6 +20,7 @@ from fingerprint.spec.setup import Setup
 from fingerprint.verify import diagnosis, installed
 from fingerprint.wiring import sections, wanted
 from fingerprint.wiring.plan import Plan
+from fingerprint.wording import counted
 
 TESTED_CLIENT = (2, 1, 358)
 
@@ -44,9 +45,9 @@ def examine(places: Places) -> Iterator[Finding]:
         yield Finding("ok", f"The spec is valid: {setup.places.spec_file}")
         yield from _wiring(setup)
     store = Store(places, setups.rules_for(places, in_force))
-    yield Finding("ok", f"{len(store.entries):,} memory files were read.")
+    yield Finding("ok", f"Read {counted(len(store.entries), 'memory file')}.")
     yield from (Finding("problem", " ".join(str(error).split("\n"))) for error in store.problems)
-    yield Finding("ok", f"Words listed in {redaction.literals_file(places)} are never saved.")
+    yield Finding("ok", f"Secrets are masked; list your own in {redaction.literals_file(places)}")
     if store.rules.hooked:
         yield from _hooks(in_force[-1].places, places, in_force)
     yield _client()
@@ -97,9 +98,12 @@ def _client() -> Finding:
     claude = launch.find()
     if claude is None:
         return Finding("note", "Claude Code is not on PATH, so `verify` can only simulate it.")
-    printed = subprocess.run(
-        [claude, "--version"], capture_output=True, timeout=30, check=False
-    ).stdout.decode(errors="replace")
+    try:
+        printed = subprocess.check_output([claude, "--version"], timeout=30).decode(
+            errors="replace"
+        )
+    except (OSError, subprocess.SubprocessError):
+        return Finding("problem", f"`{claude} --version` does not work. Install Claude Code again.")
     version = tuple(map(int, re.findall(r"\d+", printed)[:3]))
     found, tested = (".".join(map(str, numbers)) for numbers in (version, TESTED_CLIENT))
     if version < TESTED_CLIENT:

@@ -32,7 +32,7 @@ def run(places: Places, event: str, session: str, **fields: object) -> list[dict
     replies = []
     for command in commands(places, event):
         printed = subprocess.run(
-            [shutil.which("sh") or "/bin/sh", "-c", command],
+            [_shell(), "-c", command],
             input=json.dumps(payload),
             cwd=places.start,
             env={**os.environ, **launch.PROBE, "CLAUDE_PROJECT_DIR": places.start},
@@ -48,3 +48,11 @@ def run(places: Places, event: str, session: str, **fields: object) -> list[dict
         except (ValueError, AttributeError):
             replies.append({"context": printed, "notice": ""})
     return replies
+
+
+def _shell() -> str:
+    """On Windows the client runs hooks in Git's own shell, which is not on PATH."""
+    found = os.environ.get("CLAUDE_CODE_GIT_BASH_PATH") or shutil.which("sh")
+    if not found and os.name == "nt" and (git := shutil.which("git")):
+        return str(Path(git).parents[1] / "bin" / "sh.exe")
+    return found or "/bin/sh"

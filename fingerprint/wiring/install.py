@@ -123,7 +123,7 @@ def builtin_notice(setup: Setup) -> str:
     return (
         f"Claude Code's built-in memory stays on{', in this very folder' if same else ''}. For "
         f"what it saves and loads, {', '.join(escaped[:-1])} and {escaped[-1]} cannot be enforced. "
-        "The answer `builtin_memory` can switch it off."
+        "`fingerprint init` can switch it off."
     )
 
 

@@ -57,7 +57,7 @@ def test_a_guarded_command_does_not_run(box):
     attempt = uses("Bash", command="ls && touch stamp")
     model = box.session("go", attempt, attempt, flags=ANY_TOOL)
     assert model.seen(2).count("Not run") == 2
-    assert "They confuse make" in model.seen(1).partition("Not run")[2]
+    assert "They confuse make" in model.seen(1).partition("rule: No stamps")[2]
     assert not (box.root / "stamp").exists()
 
 

@@ -29,7 +29,7 @@ def test_the_whole_wizard_with_the_real_client(box, claude):
     box.write("README.md", "# Tool\n\n[![ci](x)](y)\n\nSyncs **invoices** with [the bank](z).\n")
     terminal = begin(box).at("forgotten", SPACE, ENTER).at("re-explain", SPACE, DOWN, SPACE, ENTER)
     take_safe_choices(terminal).at("Who are you", ROLE, ENTER).at("What is this project", ENTER)
-    terminal.at("One a line", CORRECTION, ENTER).at("Another", ENTER)
+    terminal.at("One a line", CORRECTION, ENTER).at(f"- {CORRECTION}", ENTER)
     finish(terminal.at("automatic memory is on", ENTER))
     assert "Verified." in terminal.screen
     assert all(f"[{number}/5]" in terminal.screen for number in range(1, 6))
@@ -73,7 +73,7 @@ def test_rules_from_claude_md_are_offered(box):
     terminal = (
         begin(box, "--no-verify").at("forgotten", ENTER).at("re-explain", UP, UP, UP, SPACE, ENTER)
     )
-    finish(take_safe_choices(terminal).at("Never log card", SPACE, ENTER).at("Another", ENTER))
+    finish(take_safe_choices(terminal).at("Never log card", SPACE, ENTER).at("One a line", ENTER))
     assert spec(box)["answers"]["invariants"] == ["Never log card numbers"]
     assert box.read("CLAUDE.md").count("card numbers") == 1
 
@@ -93,3 +93,12 @@ def test_unticking_a_friction_drops_its_strategy_and_keeps_the_memories(box):
     assert not (box.root / ".claude/settings.local.json").exists()
     assert not (box.root / ".claude/skills").exists()
     assert CORRECTION in box.run("list").stdout
+
+
+def test_a_consultant_who_takes_every_default_has_the_clients_kept_apart(box):
+    box.write("clients/acme/x", "")
+    terminal = begin(box, "--no-verify").at("forgotten", ENTER).at("re-explain", ENTER)
+    terminal.at("or many?", DOWN, DOWN, ENTER).at("be saved?", ENTER).at("cost you?", ENTER)
+    finish(terminal.at("clients/acme", ENTER).at("One a line", ENTER).at("it mixes", ENTER))
+    assert spec(box)["answers"]["clients"] == ["clients/acme"]
+    assert '"autoMemoryEnabled": false' in box.read(".claude/settings.local.json")

@@ -1,6 +1,8 @@
 import json
+import os
 import shutil
 import subprocess
+import sys
 
 import pytest
 from support.answers import CORRECTION, HOOKED, INVARIANT, ROLE, TRIGGERS, memory
@@ -96,6 +98,10 @@ def test_an_agent_proposes_and_only_a_person_approves(box):
     box.run("remember", "Deploys go out on Tuesdays", "--name", "deploys", env=AGENT)
     box.run("remember", "Tabs beat spaces", "--name", "tabs", env=AGENT)
     assert "Tuesdays" not in box.context("SessionStart", source="startup")
+    box.run("remember", "Zebras are striped", "--name", "zebras", env=AGENT)
+    told = [box.hook("SessionStart", s, source="startup").get("systemMessage", "") for s in "ab"]
+    assert ("3 proposals" in told[0], told[1]) == (True, "")
+    box.run("forget", "zebras", "--purge")
     assert "_inbox" not in box.git("status", "--porcelain", "-uall")
     box.run("approve", "deploys", env=AGENT, code=2)
     box.run("approve", "deploys")
@@ -218,3 +224,12 @@ def test_a_memory_removed_by_hand_leaves_the_index(box):
     assert "Zebras" not in box.context("SessionStart", source="startup")
     box.run("apply")
     assert "Zebras" not in box.read(".claude/memory/MEMORY.md")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_that_is_not_utf8_costs_only_itself(box):
+    box.init(HOOKED)
+    box.write(os.fsdecode(b".claude/memory/caf\xe9.md"), "Zebras are striped")
+    assert CORRECTION in box.context("SessionStart", source="startup")
+    box.run("remember", "Deploys go out on Tuesdays")
+    assert "not UTF-8" in box.run("doctor", code=1).stdout

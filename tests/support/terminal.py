@@ -1,5 +1,7 @@
 """The CLI in a real pseudo-terminal."""
 
+import time
+
 import pexpect
 
 from support.sandbox import FINGERPRINT
@@ -33,6 +35,8 @@ class Terminal:
         """Wait for a prompt, then type."""
         self.child.expect_exact(text)
         self.screen += self.child.before + text
+        while keys and self.child.getecho() and self.child.isalive() and keys != (CTRL_C,):
+            time.sleep(0.01)  # the prompt has not taken the terminal over yet
         for key in keys:
             self.child.send(key)
         return self

@@ -18,7 +18,7 @@ def test_a_teammate_runs_one_command_and_is_asked_only_what_is_personal(ann, per
         ["init"],
         ("Who are you", "Designer\r"),
         ("One a line", "Show examples\r"),
-        ("Another", "\r"),
+        ("- Show examples", "\r"),
         ("own automatic memory", "\r"),
         ("Pick one to change it", "\r"),
         ("Write these changes?", "\r"),

@@ -64,7 +64,7 @@ def handoff(
     if masked:
         output.warn(f"Redacted before saving: {', '.join(masked)}.")
     if "handoff" not in store.rules.features:
-        output.warn("No session loads it yet: run `fingerprint init` and tick where-i-left-off.")
+        output.warn("No session loads it yet: tick “Where I left off” in `fingerprint init`.")
 
 
 def _show(store: Store) -> None:

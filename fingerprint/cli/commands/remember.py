@@ -10,6 +10,7 @@ from fingerprint.memory import layout, record, saving, shelving
 from fingerprint.memory.store import Store
 from fingerprint.places import relative
 from fingerprint.spec.answers import agent_name
+from fingerprint.spec.frictions import FRICTIONS
 from fingerprint.wiring import sections
 
 PANEL = commands.EVERYDAY
@@ -151,7 +152,7 @@ def _caveats(store: Store, saved: saving.Saved) -> list[str]:
     }
     caveats = [
         f"This spec has no {name} trigger, so nothing will act on that {name}. "
-        f"To get one, run `fingerprint init` and tick {friction}."
+        f"To get one, tick “{FRICTIONS[friction].label}” in `fingerprint init`."
         for name, (declared, friction) in triggers.items()
         if declared and name not in rules.features
     ]

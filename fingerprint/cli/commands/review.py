@@ -43,5 +43,9 @@ def review(
         memories.require_person("review --undo" if undo else "review")
     if undo:
         review_view.print_undone(places, ending.undo(places))
-    elif not review_view.conduct(current, yes=yes, verify=verify):
+        return
+    if ending.resume(places):
+        output.say("Finished the last review, which was cut short.")
+        current = Review(places, current.justify)
+    if not review_view.conduct(current, yes=yes, verify=verify):
         raise typer.Exit(1)

@@ -1,3 +1,4 @@
+import os
 from collections import Counter
 
 import typer
@@ -43,6 +44,8 @@ def status(as_json: memories.AsJson = False) -> None:
     output.say(f"Memories    {', '.join(f'{n} {name}' for name, n in counts.items()) or 'none'}")
     output.say(f"Sessions    {usage.sessions}")
     output.say(f"Review      {'due' if due else 'not due'}")
+    if not os.path.exists(setup.places.manifest_file):
+        output.warn("This clone is not set up yet: run `fingerprint init`.")
     if last:
         output.say("\nIn the last session", style="bold")
     for item in last:

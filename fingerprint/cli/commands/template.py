@@ -90,7 +90,7 @@ def update(
     start = template_view.take(places, offer, side, ask=not yes, allow_guards=allow_guards)
     answers = replace(setup, spec=start.spec).answers
     plan = install.propose(places, answers, setup.spec.audit, private=False, start=start).plan
-    plan_view.print_diff(plan)
+    plan_view.print_diff(plan, plan_view.is_derived)
     for strategy in catalogue.named(start.spec.strategies):
         if strategy not in start.spec.chosen:
             output.warn(f"{strategy.name} does nothing without {strategy.works_with[0]} injection.")

@@ -12,6 +12,7 @@ from fingerprint.memory import redaction, saving
 from fingerprint.tickets import document, finding, merging, repair, work
 from fingerprint.tickets.log import FILE, Log
 from fingerprint.tickets.ticket import STATUSES, Ticket
+from fingerprint.wording import some
 
 PANEL = commands.WORKFLOWS
 app = typer.Typer(
@@ -198,8 +199,7 @@ def _print_each(found: Sequence[tuple[Ticket, str]]) -> None:
         output.say(f"{why}:", style="bold")
         output.say(f"  {_line(ticket)}")
         if names := ticket.items("files"):
-            more = f" and {len(names) - _MOST_FILES} more" if names[_MOST_FILES:] else ""
-            output.say(f"  Files: {', '.join(names[:_MOST_FILES])}{more}")
+            output.say(f"  Files: {some(names, _MOST_FILES)}")
     if found[_MOST_SHOWN:]:
         output.say(f"And {len(found) - _MOST_SHOWN} more; --json gives them all.")
 

@@ -21,7 +21,7 @@ def uninstall(
         output.say("Nothing of fingerprint's is installed here.")
         return
     if not yes:
-        plan_view.print_diff(plan, whole=False)
+        plan_view.print_diff(plan, plan_view.is_routine)
         if not output.confirm("Make these changes?", default=False):
             output.say("Nothing was changed.")
             return

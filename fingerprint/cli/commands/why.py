@@ -25,8 +25,8 @@ def why(
     library = Reader(output.project_folder, person=not run_by_agent()).home
     flags = shlex.join(["--path", file, *["--symbol", symbol] * bool(symbol)])
     advice = (
-        "Research it once, then save the answer: "
-        f"fingerprint remember 'WHAT' --why 'REASON' --type project {flags}"
+        "Research it once, then save the answer:\n"
+        f"  fingerprint remember 'WHAT' --why 'REASON' --type project {flags}"
     )
     if run_by_agent() and "mcp" in library.rules.features:
         advice = queries.RESEARCH

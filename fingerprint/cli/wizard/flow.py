@@ -57,6 +57,9 @@ def run(places: Places, options: Options) -> bool:
     if known is not None and not options.audit:
         output.say("Keeping the earlier audit. `--audit SOURCE` makes a new one.")
         audit = known
+    elif start and not options.audit:
+        output.say("The template has chosen already. `fingerprint audit` compares other tools.")
+        audit = Audit()
     else:
         audit = survey(options.audit, ask=asking and not start)
 
@@ -70,7 +73,12 @@ def run(places: Places, options: Options) -> bool:
 
     _phase("Spec")
     proposal = install.propose(places, answers, audit, private=options.private, start=start)
-    _print_reasons(proposal)
+    if earlier and earlier.spec == proposal.setup.spec:
+        output.say(f"Unchanged: {', '.join(earlier.spec.strategies)}.")
+    else:
+        _print_reasons(proposal)
+    if notice := install.builtin_notice(proposal.setup):
+        output.say(notice, style="yellow")
     if reading:
         reading.rehearse(proposal)
 
@@ -84,7 +92,7 @@ def run(places: Places, options: Options) -> bool:
     if not options.verify:
         output.say("Skipped. `fingerprint verify` proves that it reaches the model.")
     passed = not options.verify or _verify(ask=not options.yes)
-    _print_next_steps(proposal.setup)
+    _print_next_steps(proposal)
     return passed
 
 
@@ -164,13 +172,11 @@ def _print_reasons(proposal: install.Proposal) -> None:
         output.say(f"Already covered by {holder}, so not said again: {text}")
     for need in reasons.uncovered:
         output.say(f"Not covered: {need}.", style="yellow")
-    if notice := install.builtin_notice(proposal.setup):
-        output.say(notice, style="yellow")
 
 
 def _write(proposal: install.Proposal, options: Options) -> bool:
     plan = proposal.plan
-    plan_view.print_diff(plan, whole=options.dry_run)
+    plan_view.print_diff(plan, None if options.dry_run else plan_view.is_routine)
     if not plan.changes:
         output.say("Everything is in place already.")
     if options.dry_run:
@@ -193,12 +199,17 @@ def _verify(*, ask: bool) -> bool:
     return present(report, places, claude, ask=ask).ok
 
 
-def _print_next_steps(setup: Setup) -> None:
+def _print_next_steps(proposal: install.Proposal) -> None:
+    setup = proposal.setup
     summary = output.short_path(Path(setup.places.claude, "memory-spec.md"))
     output.say(f"\nYour spec, in prose: {summary}")
     if "memories" in setup.spec.features:
         output.say("Save more with /remember in Claude Code, or `fingerprint remember`.")
-    if setup.answers.team and not setup.personal.private:
-        output.say("Commit what `git status` shows. Each teammate then runs `fingerprint init`.")
+    elif not setup.facts:
+        output.say("It holds no facts yet: run `fingerprint init` again when you have some.")
+    shared = any(step.shared for step in proposal.plan.changes)
+    if shared and setup.places.git_root and not setup.personal.private:
+        teammates = " Each teammate then runs `fingerprint init`." * setup.answers.team
+        output.say(f"Commit CLAUDE.md and .claude/; what is personal is ignored by git.{teammates}")
     if setup.answers.switching != "one-codebase" and not setup.places.is_user:
         output.say("`fingerprint init --user` sets up what holds in all of your projects.")

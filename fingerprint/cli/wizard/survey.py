@@ -9,7 +9,7 @@ from fingerprint.spec.model import Audit
 from fingerprint.wiring import credits
 
 _OPTIONS = {
-    "bundled": "Use the bundled comparison (no network needed)",
+    "bundled": "Just use the bundled comparison",
     "known": "Clone and read three well-known ones now",
     "search": "Search GitHub for others",
     "own": "Read repositories that I name",
@@ -36,14 +36,13 @@ def _choose() -> list[str]:
 
     while True:
         with contextlib.suppress(prompts.BackError):
-            match prompts.pick("How do other memory systems for Claude Code work?", _OPTIONS):
+            match prompts.pick("First, compare other memory systems?", _OPTIONS):
                 case "known":
                     labels = {name: f"{name}: {words}" for name, words in WELL_KNOWN.items()}
                     return prompts.tick("Which? They are read, never run.", labels, WELL_KNOWN)
                 case "search":
                     return audit_view.choose_from_search()
                 case "own":
-                    prompt = "A git URL, owner/name or folder (Enter for no more):"
-                    return list(iter(lambda: prompts.line(prompt), ""))  # noqa: B023
+                    return prompts.lines("Which?", hint="A git URL, owner/name or folder")
                 case _:
                     return []
