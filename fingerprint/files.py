@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import shutil
 import signal
 import threading
@@ -45,6 +46,11 @@ def read_if_present(path: Path) -> str | None:
 def plain(text: str) -> str:
     """Text without a byte-order mark, and with Unix line endings."""
     return text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def lines_of(text: str) -> list[str]:
+    """The lines of `plain(text)`, each with the ending that it really has."""
+    return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text.removeprefix(BOM))
 
 
 def newline_of(text: str) -> str:

@@ -40,6 +40,8 @@ def parse(text: str, file: Path) -> dict[str, Any]:
         raise UserError(f"not valid JSON ({what}).", fix=fix, file=file, line=line) from None
     except RecursionError:
         raise UserError("nested too deeply to read.", file=file) from None
+    except ValueError:
+        raise UserError("holds a number too long to read.", file=file) from None
     if not isinstance(data, dict):
         raise UserError("should hold a JSON object.", fix=fix, file=file, line=1)
     return data
@@ -53,32 +55,61 @@ def put(text: str, keys: Keys, value: Any) -> str:
     """Set a value, making the objects and lists on the way to it."""
     position, missing = _descend(text, keys)
     if not missing:
-        end = _DECODER.raw_decode(text, position)[1]
-        return text[:position] + _dump(value, text, _indent_at(text, position)) + text[end:]
+        return _replace(text, position, value)
     for key in reversed(missing[1:]):
         value = [value] if key == END else {key: value}
-    name = "" if missing[0] == END else json.dumps(missing[0], ensure_ascii=False) + ": "
-    members, close = _members(text, position)
-    newline = files.newline_of(text)
-    if not members:
-        outer = _indent_at(text, position)
-        inner = outer + _unit(text)
-        added = f"{newline}{inner}{name}{_dump(value, text, inner)}{newline}{outer}"
-        return text[: position + 1] + added + text[close:]
-    last = members[-1]
-    if "\n" in text[position : last.start]:
-        indent = _indent_at(text, last.start)
-        added = f",{newline}{indent}{name}{_dump(value, text, indent)}"
-    else:
-        added = f", {name}{json.dumps(value, ensure_ascii=False)}"
-    return text[: last.end] + added + text[last.end :]
+    return _append(text, position, {missing[0]: value})
 
 
 def delete(text: str, keys: Keys) -> str:
     """Remove a value that is there. It undoes `put` into anything that was not empty."""
-    position, _ = _descend(text, keys[:-1])
+    return _remove(text, _descend(text, keys[:-1])[0], keys[-1])
+
+
+def update(text: str, old: dict[Any, Any], new: dict[Any, Any], position: int = 0) -> str:
+    """Turn the object `old` into `new`, touching only the values that differ."""
+    position = _skip(text, position)
+    members, _ = _members(text, position)
+    if added := {key: value for key, value in new.items() if key not in old}:
+        text = _append(text, position, added)
+    # Backwards, so that one reading serves however many changes there are.
+    for number, member in reversed(list(enumerate(members))):
+        before, after = old[member.key], new.get(member.key)
+        if member.key not in new and number:
+            text = text[: members[number - 1].end] + text[member.end :]
+        elif member.key not in new:
+            text = _remove(text, position, member.key)
+        elif before != after and isinstance(before, dict) and isinstance(after, dict):
+            text = update(text, before, after, member.value)
+        elif before != after:
+            text = _replace(text, member.value, after)
+    return text
+
+
+def _replace(text: str, position: int, value: Any) -> str:
+    end = _DECODER.raw_decode(text, position)[1]
+    return text[:position] + _dump(value, text, _indent_at(text, position)) + text[end:]
+
+
+def _append(text: str, position: int, added: dict[str | int, Any]) -> str:
+    whole = [added[END]] if END in added else added
     members, close = _members(text, position)
-    number = max(n for n, member in enumerate(members) if member.key == keys[-1])
+    if not members:
+        return text[:position] + _dump(whole, text, _indent_at(text, position)) + text[close + 1 :]
+    last = members[-1]
+    if "\n" in text[position : last.start]:
+        indent = files.newline_of(text) + _indent_at(text, last.start)
+        unit = _unit(text)
+        lines = _json(whole, unit).split("\n")[1:-1]
+        written = "".join(indent + line.removeprefix(unit) for line in lines)
+    else:
+        written = " " + _json(whole)[1:-1]
+    return f"{text[: last.end]},{written}{text[last.end :]}"
+
+
+def _remove(text: str, position: int, key: str | int) -> str:
+    members, close = _members(text, position)
+    number = max(n for n, member in enumerate(members) if member.key == key)
     if number:
         return text[: members[number - 1].end] + text[members[number].end :]
     if len(members) > 1:
@@ -125,5 +156,11 @@ def _unit(text: str) -> str:
 
 
 def _dump(value: Any, text: str, indent: str) -> str:
-    dumped = json.dumps(value, indent=_unit(text), ensure_ascii=False)
-    return dumped.replace("\n", files.newline_of(text) + indent)
+    dumped = _json(value, _unit(text))
+    return dumped.replace("\n", files.newline_of(text) + indent) if "\n" in dumped else dumped
+
+
+def _json(value: Any, unit: str | None = None) -> str:
+    # JSON can hold half a surrogate pair, but a file can hold it only as an escape.
+    dumped = json.dumps(value, indent=unit, ensure_ascii=False)
+    return dumped.encode(errors="backslashreplace").decode()

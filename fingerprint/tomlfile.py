@@ -13,6 +13,7 @@ from fingerprint.errors import UserError
 
 MAX_BYTES = 1_000_000
 _FIX = "No files were changed. Fix that line and run the command again."
+_DEEP_KEY = re.compile(r"^[ \t[]*(?:[\w-]+\.){100}", re.MULTILINE)  # tomllib would take minutes
 _HINTS = {
     "[“”‘’]": " Use straight quotes.",
     "\xa0": " It has a non-breaking space.",
@@ -35,6 +36,8 @@ def load(path: Path, model: type[_T]) -> _T:
 
 def parse(text: str, model: type[_T], source: object) -> _T:
     text = files.plain(text)
+    if _DEEP_KEY.search(text):
+        raise UserError("nested too deeply to read.", file=source)
     try:
         data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -47,6 +50,8 @@ def parse(text: str, model: type[_T], source: object) -> _T:
         raise UserError(problem, fix=_FIX, file=source, line=line) from None
     except RecursionError:
         raise UserError("nested too deeply to read.", file=source) from None
+    except ValueError:
+        raise UserError("holds a number too long to read.", file=source) from None
     try:
         return model.model_validate(data)
     except ValidationError as error:

@@ -12,12 +12,13 @@ if TYPE_CHECKING:
 
 _HOPS = 4
 _INDEX_LINES, _INDEX_BYTES = 200, 25_000
-_MAX_CHARACTERS = 1_000_000
+_MAX_BYTES = 5_000_000
+_MAX_IMPORTS = 1_000
 
 _FRONTMATTER = re.compile(r"\A---\n(.*?)\n---\n", re.DOTALL)
 _FENCE = r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)"
 _COMMENT_OR_FENCE = re.compile(rf"{_FENCE}|^ {{0,3}}<!--.*?(?:-->|\Z)", re.DOTALL | re.MULTILINE)
-_IMPORT = re.compile(rf"{_FENCE}|`[^`\n]*`|(?<!\S)@((?:\\ |[^\s#])+)", re.DOTALL | re.MULTILINE)
+_IMPORT = re.compile(rf"{_FENCE}|`[^`\n]*`|(?<!\S)@((?:\\ |[^\s#\0]){{1,1000}})", re.S | re.M)
 
 
 class Loaded:
@@ -70,7 +71,8 @@ def visible(text: str) -> str:
 
 
 def imports(text: str, folder: str) -> list[str]:
-    targets = [match[2].replace("\\ ", " ") for match in _IMPORT.finditer(text) if match[2]]
+    written = dict.fromkeys(match[2] for match in _IMPORT.finditer(text) if match[2])
+    targets = [path.replace("\\ ", " ") for path in written][:_MAX_IMPORTS]
     return [os.path.realpath(os.path.join(folder, os.path.expanduser(path))) for path in targets]
 
 
@@ -100,6 +102,6 @@ def _rules(claude_folder: str) -> "Iterator[str]":
 def _read(path: str) -> str:
     try:
         with open(path, encoding="utf-8-sig", errors="replace") as stream:
-            return stream.read(_MAX_CHARACTERS)
+            return stream.read() if os.path.getsize(path) <= _MAX_BYTES else ""
     except OSError:
         return ""

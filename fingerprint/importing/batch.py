@@ -14,7 +14,7 @@ from fingerprint.memory.capture.similarity import similarity
 from fingerprint.memory.store import Entry, Store
 from fingerprint.wiring.owned import digest
 
-_CONFLICT = re.compile(r"^<{7} .*\n(?s:.*?)^={7}\n(?s:.*?)^>{7} ", re.MULTILINE)
+_CONFLICT = re.compile(r"\A(?>.*?^(<{7} ))(?>.*?^={7}\n).*?^>{7} ", re.MULTILINE | re.DOTALL)
 _STILL_THE_SAME = 0.4
 
 
@@ -223,5 +223,5 @@ def _read(path: Path) -> str:
     except OSError as error:
         raise UserError(f"{error.strerror}") from None
     if conflict := _CONFLICT.search(text):
-        raise UserError("an unresolved merge", line=text.count("\n", 0, conflict.start()) + 1)
+        raise UserError("an unresolved merge", line=text.count("\n", 0, conflict.start(1)) + 1)
     return text

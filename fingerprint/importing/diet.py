@@ -1,6 +1,8 @@
 """Moving the parts of CLAUDE.md that concern one folder or command into triggered memories."""
 
+import os
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,6 +26,7 @@ from fingerprint.wiring.sections import SECTION
 FRICTIONS = {"path": "file-gotchas", "command": "corrections"}  # the answer that gives a trigger
 
 _NAMES = ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md")
+_MAX_BYTES = 1_000_000
 _SMALLEST = 100  # bytes; a shorter part costs less than the label of its memory
 _OVERHEAD = disclosure.size(disclosure.HEADING) + 200  # a label, and the note of what was left out
 _COMMENT = re.compile(r"\s*<!--")
@@ -69,15 +72,17 @@ def candidates(store: Store) -> list[Path]:
 def plan(store: Store, paths: Sequence[Path], keep: Sequence[str] = ()) -> Diet:
     diet = Diet(Batch(store), keep)
     tree = Tree(worktree.list_files(diet.batch.root))
-    texts = {path: files.read_exact(path) for path in paths}
+    texts = {path: files.read_exact(path, _MAX_BYTES) for path in paths}
     titles = " | ".join(part.title for text in texts.values() for part in outline.parts(text))
     if unknown := [words for words in keep if _folded(words) not in _folded(titles)]:
         raise UserError(f"No heading has the words {unknown[0]!r}.", fix="Check --keep.")
     found = [move for path, text in texts.items() for move in _moves(diet, path, text, tree)]
     for move in found:
         whole = _returns_whole(store, move, found)
-        diet.batch.create(_note(diet.batch, move, whole), placing.Place(saving.Draft(""), ""))
+        if not _moved_before(diet.batch, move):
+            diet.batch.create(_note(diet.batch, move, whole), placing.Place(saving.Draft(""), ""))
         diet.moves.append((move, whole))
+    slimmed = {}
     for path, text in texts.items():
         rest = _without(text, [move for move in found if move.file == path])
         diet.before += _loaded_bytes(text)
@@ -89,9 +94,12 @@ def plan(store: Store, paths: Sequence[Path], keep: Sequence[str] = ()) -> Diet:
                     fix="No files were changed. Have git track both, or ignore both.",
                     file=path,
                 )
-            diet.batch.change(path, rest)
+            slimmed[path] = text, rest
     if found:
-        undo.remember(diet.batch, texts)
+        undo.remember(diet.batch, slimmed, [_origin(diet.batch, move) for move in found])
+    # Text leaves last, so a run that is killed loses none and can be undone or run again.
+    for path, (_, rest) in slimmed.items():
+        diet.batch.change(path, rest)
     return diet
 
 
@@ -105,7 +113,7 @@ def _moves(diet: Diet, path: Path, text: str, tree: Tree) -> list[Move]:
         lines = _own_lines(part, managed)
         subject = None
         # A heading goes only after all that stands under it, and the title never does.
-        if lines and part not in stays and (part.parent or part.level > 1 or parts.index(part) > 1):
+        if lines and part not in stays and (part.parent or part.level > 1 or part not in parts[:2]):
             subject = subject_of(part, "".join(part.lines[: len(lines)]), tree)
         move = subject and Move(path, part, lines, subject)
         if move and _may_move(diet, move, tree):
@@ -144,7 +152,7 @@ def _may_move(diet: Diet, move: Move, tree: Tree) -> bool:
     batch, text = diet.batch, move.text
     places, rules = batch.store.places, batch.store.rules
     imports = instructions.imports(text, str(move.file.parent))
-    if move.bytes < _SMALLEST or any(Path(path).is_file() for path in imports):
+    if move.bytes < _SMALLEST or any(map(os.path.isfile, imports)):
         return False
     reason = ""
     if any(_folded(words) in _folded(p.title) for words in diet.keep for p in move.part.lineage):
@@ -153,7 +161,7 @@ def _may_move(diet: Diet, move: Move, tree: Tree) -> bool:
         reason = "it holds a secret or an absolute path"
     elif any(states(text, fact) for _, fact in rules.facts):
         reason = "it states a fact that the spec wants in every session"
-    elif any(e.shelf == "" for e in batch.by_origin[_origin(batch, move)]):
+    elif any(body != text for body in _moved_before(batch, move)):
         reason = "it was moved before, and that memory is still there"
     elif rules.withhold and missing(str(batch.root), named_files(Declared(body=text), tree.files)):
         reason = "it names a missing file, so its memory would be withheld"
@@ -163,6 +171,12 @@ def _may_move(diet: Diet, move: Move, tree: Tree) -> bool:
     if reason:
         batch.skip(move.file, reason, move.part.title)
     return not reason
+
+
+def _moved_before(batch: Batch, move: Move) -> list[str]:
+    """The text of each memory that an earlier diet made of this part."""
+    entries = batch.by_origin[_origin(batch, move)]
+    return [entry.memory.body.removesuffix(_READ_ON) for entry in entries if not entry.shelf]
 
 
 def _returns_whole(store: Store, move: Move, moves: list[Move]) -> bool:
@@ -200,9 +214,10 @@ def _without(text: str, moves: list[Move]) -> str:
     """Every other line stays byte for byte, but for a heading with nothing left under it."""
     parts = outline.parts(text)
     gone = {number for move in moves for number in move.lines}
+    below: defaultdict[outline.Part | None, set[int]] = defaultdict(set)
     for part in reversed(parts[2:]):
-        below = [other.start for other in parts if other.parent is part]
-        if below and gone.issuperset(below) and _is_bare(part):
+        below[part.parent].add(part.start)
+        if below[part] and below[part] <= gone and _is_bare(part):
             gone.update(range(part.start, part.start + len(part.lines)))
     lines = enumerate(line for part in parts for line in part.lines)
     bom = files.BOM if text.startswith(files.BOM) else ""

@@ -20,7 +20,7 @@ _PERSONAL = re.compile(
     r"(?:my|personal|developer) (?:preferences?|profile|notes)|preferences?|about (?:me|the user)"
     r"|user(?:s? (?:preferences?|profile|role|background|context|info|notes))?"
 )
-_INDEX_LINE = re.compile(r"\s*(?:[-*+|]|\d+\.)?\s*\**\[[^\n]*?(?=\]\()")
+_INDEX_LINE = re.compile(r"\s*+(?:[-*+|]|\d+\.)?\s*\**\[[^\n]*?(?=\]\()")
 _TABLE_HEAD = re.compile(r"^\|.*\n\|[-:| ]+$(?!\n\|)", re.MULTILINE)
 
 

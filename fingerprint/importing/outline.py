@@ -13,12 +13,14 @@ from fingerprint.memory import record
 _BLOCKS = MarkdownIt().enable("table").disable("inline")
 _INLINE = MarkdownIt()
 _FRONTMATTER = re.compile(r"\A---[ \t]*\n[\w-]+:.*?\n---[ \t]*$", re.DOTALL | re.MULTILINE)
-_LABEL = re.compile(r"[^\w\n]*(?:\w+[ -]?){1,3}\W{0,2}[:：]")
+_LABEL = re.compile(r"[^\w\n]*(?:\w++[ -]?){1,3}\W{0,2}[:：]")
 _PLACEHOLDER = re.compile(
     r"\b(?:TODO|TBD|WIP)\b|(?i:coming soon|to be (?:written|done|added|filled)|lorem ipsum"
     r"|under construction|work in progress|placeholder|(?:has )?moved to)"
 )
-_NOT_WORDS = re.compile(r"<!--.*?-->|^[ \t]*#{1,6} .*?$|^\W*\[[^\n]*[])]\W*?$", re.S | re.M)
+_NOT_WORDS = re.compile(
+    r"<!--(?s:.*?)(?:-->|\Z)|^[ \t]*#{1,6} .*|^[^\w\n[]*\[.*[])][^\w\n\])]*$", re.MULTILINE
+)
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{1,2}|\w+")
 _SENTENCE_WORDS = 6
 
@@ -49,8 +51,8 @@ class Part:
 
 def parts(text: str) -> list[Part]:
     """Joined again, their lines give the text without its byte-order mark."""
-    lines = re.findall(r"[^\n]*\n|[^\n]+", text.removeprefix(files.BOM))
-    source = files.plain(text).replace("\r", " ")
+    lines = files.lines_of(text)
+    source = files.plain(text)
     tokens = _BLOCKS.parse(_FRONTMATTER.sub(lambda front: "\n" * front[0].count("\n"), source))
     found = [Part()]
     seen: Counter[str] = Counter()

@@ -7,6 +7,7 @@ import posixpath
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import accumulate
 
 from fingerprint.importing.outline import Part
 from fingerprint.memory.triggers import launchers
@@ -15,6 +16,7 @@ from fingerprint.memory.triggers.mentions import mentions
 from fingerprint.memory.triggers.prose import CODE_SPAN
 from fingerprint.memory.triggers.tree import Tree
 
+_DEEPEST = 50
 _MOSTLY = 0.75
 _NEARLY_ALL = 0.9
 _BYTES_PER_MENTION = 400  # a text that names its folder less often is about more than that
@@ -110,7 +112,7 @@ def _for_path(path: str, tree: Tree) -> Subject | None:
 
 def _paths(text: str, tree: Tree) -> list[str]:
     """Each time that the text names a file or folder of the project, other than to cite it."""
-    text = " ".join(re.sub(r"\]\([^)]*\)|\b[Ss]ee (?:also )?\S+", " ", text).split())
+    text = " ".join(re.sub(r"\]\([^()]*\)|\b[Ss]ee (?:also )?\S+", " ", text).split())
     written = [mention.path for mention in mentions(text)]
     written += [
         word for word in re.findall(r"(?:`|\bcd )([\w-]+)[` ]", text) if word in tree.folders
@@ -171,7 +173,7 @@ def _dwelt_on(part: Part, text: str, named: list[str], tree: Tree) -> str:
     written = f"{posixpath.basename(folder)}/"
     tied = [block for block in part.paragraphs if _count_within(_paths(block, tree), folder)]
     dense = text.count(written) >= max(2, len(text.encode()) / _BYTES_PER_MENTION)
-    loose_rule = any(_RULE.search(block) for block in part.paragraphs if block not in tied)
+    loose_rule = any(map(_RULE.search, set(part.paragraphs).difference(tied)))
     return folder if dense and len(tied) * 2 >= len(part.prose) and not loose_rule else ""
 
 
@@ -200,7 +202,7 @@ def _words_run(line: str) -> list[str]:
 
 
 def _and_above(path: str) -> list[str]:
-    return [path, *_and_above(posixpath.dirname(path))] if path else []
+    return list(accumulate(path.split("/")[:_DEEPEST], posixpath.join))
 
 
 def _count_within(paths: list[str], folder: str) -> int:

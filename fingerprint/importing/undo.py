@@ -1,7 +1,7 @@
 """Taking the last diet back. What it replaced is kept privately, for this checkout."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from fingerprint import files, jsonsplice
@@ -15,16 +15,12 @@ ORIGIN = "moved:"
 _FIX = "No files were changed. Take that edit back first, or move the text back by hand."
 
 
-def remember(batch: Batch, originals: Mapping[Path, str]) -> None:
-    """Add the record of a diet to its own batch, so that both are written or neither."""
+def remember(batch: Batch, texts: Mapping[Path, tuple[str, str]], origins: Sequence[str]) -> None:
+    """Add the record of a diet to its own batch: each file before and after, and what moved."""
     places = batch.store.places
     diet = {
-        "files": {
-            path.relative_to(batch.root).as_posix(): [text, batch.writes[path]]
-            for path, text in originals.items()
-            if path in batch.writes
-        },
-        "memories": [item.entry.memory.origin for item in batch.items],
+        "files": {path.relative_to(batch.root).as_posix(): both for path, both in texts.items()},
+        "memories": origins,
     }
     batch.change(_file(places, len(_records(places))), json.dumps(diet))
 

@@ -12,10 +12,10 @@ from fingerprint import files
 Value = str | bool | int | list[str]
 
 _KEY = re.compile(r"(\s*)([\w.-]+)\s*:(?:\s+(.*)|)$")
-_QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^']|'')*'"""
+_QUOTED = r"""(?<!\\)"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'"""
 _WHOLLY_QUOTED = re.compile(rf"({_QUOTED})(?:\s+#.*)?", re.DOTALL)
 _ITEM = re.compile(rf"\s*({_QUOTED}|(?:\{{[^{{}}]*\}}|[^,])+)")
-_FLOW_PAIR = re.compile(rf"([\w-]+)\s*:\s*({_QUOTED}|\[[^\]]*\]|[^,}}]*)")
+_FLOW_PAIR = re.compile(rf"(?<![\w-])([\w-]+)\s*:\s*({_QUOTED}|\[[^\]]{{0,9999}}\]|[^,}}]*)")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _BARE = re.compile(r"[^\W\d_][\w ./()-]*(?<! )")
 _YAML_WORDS = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
@@ -98,7 +98,7 @@ def with_field(text: str, key: str, value: Value | None) -> str:
     if parsed._span is None:
         block = "" if value is None else newline.join(["---", f"{key}: {_dump(value)}", "---", ""])
         return bom + block + text.removeprefix(bom)
-    lines = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text.removeprefix(bom))
+    lines = files.lines_of(text)
     end = parsed._span[1]
     if parsed.unclosed:
         end = min(end, len(lines))
@@ -109,7 +109,9 @@ def with_field(text: str, key: str, value: Value | None) -> str:
         value = ""  # it stands inside `metadata: {...}`, where the top level overrides it
     written = [] if value is None else [f"{entry.indent}{key}: {_dump(value)}{newline}"]
     lines[entry.start : entry.end] = written
-    return bom + "".join(lines)
+    text = bom + "".join(lines)
+    # A field that was there twice, or under `metadata` too, now shows its other value.
+    return with_field(text, key, "") if value is None and parse(text).text(key) else text
 
 
 def with_body(text: str, body: str) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -32,6 +32,7 @@ class _Record(BaseModel):
     counters: dict[str, float]
     decided: list[_Change]
     generated: list[_Change] = []
+    cut_short: bool = False  # true from its first write until its last
 
 
 def finish(review: Review) -> tuple[Plan, list[Plan]]:
@@ -47,6 +48,7 @@ def finish(review: Review) -> tuple[Plan, list[Plan]]:
         record = _Record(
             counters={name: usage.get(name) for name in counters},
             decided=_changes(places, decided),
+            cut_short=bool(decided.changes),
         )
         # A review that changes nothing leaves the one before it to be undone.
         undo_file = _undo_file(places)
@@ -54,7 +56,23 @@ def finish(review: Review) -> tuple[Plan, list[Plan]]:
             texts = {step.path: step.outcome.text for step in decided.changes}
             _write(places, {undo_file: record.model_dump_json(), **texts})
         _set(usage, counters)
-        return decided, [_regenerate(places, record, setup) for setup in _to_regenerate(review)]
+        return decided, _conclude(places, record)
+
+
+def resume(places: Places) -> bool:
+    """Finish a review that was cut short, whose half-made merges would look like new findings."""
+    if not _undo_file(places).exists():
+        return False
+    with saving.locked(places):
+        try:
+            record = _read_record(places)
+        except UserError:  # it stops only an undo
+            return False
+        if not (record.cut_short and all(_is_untouched(places, c) for c in record.decided)):
+            return False
+        _write(places, {_path(places, change): change.after for change in record.decided})
+        _conclude(places, record)
+        return True
 
 
 def undo(places: Places) -> list[Path]:
@@ -85,10 +103,20 @@ def undo(places: Places) -> list[Path]:
         return list(changes)
 
 
-def _to_regenerate(review: Review) -> list[setups.Setup]:
+def _conclude(places: Places, record: _Record) -> list[Plan]:
+    changed = (_path(places, change) for change in record.decided)
+    plans = [_regenerate(places, record, setup) for setup in _to_regenerate(places, changed)]
+    if record.cut_short:
+        record.cut_short = False
+        files.write_text(_undo_file(places), record.model_dump_json())
+    return plans
+
+
+def _to_regenerate(places: Places, changed: Iterable[Path]) -> list[setups.Setup]:
     """The user's own setup follows only if one of its memories changed."""
-    in_force = setups.in_force(review.places)
-    own = any(path.is_relative_to(review.rules.stores["user"]) for path in review.changes)
+    in_force = setups.in_force(places)
+    store = setups.rules_for(places, in_force).stores["user"]
+    own = any(path.is_relative_to(store) for path in changed)
     return in_force if own else in_force[-1:]
 
 

@@ -60,20 +60,7 @@ def unchecked(text: str) -> Fields:
 
 def rewrite(text: str, old: Fields, new: Fields) -> str:
     """The text, which parses as `old`, with only the values that differ in `new` touched."""
-    return _splice(text if files.plain(text).strip() else EMPTY, [], old, new)
-
-
-def _splice(text: str, keys: list[str], old: Fields, new: Fields) -> str:
-    for key, value in new.items():
-        if key in old and old[key] == value:
-            continue
-        if isinstance(value, dict) and isinstance(old.get(key), dict):
-            text = _splice(text, [*keys, key], old[key], value)
-        else:
-            text = jsonsplice.put(text, [*keys, key], value)
-    for key in old.keys() - new.keys():
-        text = jsonsplice.delete(text, [*keys, key])
-    return text
+    return jsonsplice.update(text if files.plain(text).strip() else EMPTY, old, new)
 
 
 def _noting_repeats(pairs: list[tuple[str, Any]]) -> Fields:

@@ -1,5 +1,6 @@
 """Keeping a user's words from acting as the client's markup."""
 
+import os
 import re
 from pathlib import Path
 
@@ -11,11 +12,7 @@ def inert(text: str, folder: Path) -> str:
 
     def escape(match: re.Match[str]) -> str:
         target = match[1]
-        could_import = target and (target[0] in "~./" or _exists(folder / target))
+        could_import = target and (target[0] in "~./" or os.path.isfile(folder / target))
         return "\\@" if could_import else match[0]
 
     return _MENTION.sub(escape, " ".join(text.split())).replace("<!--", "<\\!--")
-
-
-def _exists(path: Path) -> bool:
-    return len(path.name) < 200 and path.is_file()

@@ -4,6 +4,7 @@ Owned text ends in a seal, a digest of what was generated. So any clone can tell
 output that is merely out of date, with no record of its own.
 """
 
+import functools
 import hashlib
 import re
 from dataclasses import dataclass
@@ -91,7 +92,7 @@ class Section:
                 "a code fence or comment is never closed, so text added below it would be lost.",
                 fix="No files were changed. Close it and run the command again.",
                 file=file,
-                line=_hidden(lines)[-1].start + 1,
+                line=_hidden("".join(lines))[-1].start + 1,
             )
         return text + added
 
@@ -114,8 +115,8 @@ class Section:
         marker = re.compile(rf"{re.escape(self.opener)}(?:fingerprint:begin\b|{_SEAL})")
         found = {n: match for n, line in enumerate(lines) if (match := marker.match(line.strip()))}
         if found and self.closer:
-            hidden = _hidden(lines)
-            found = {n: m for n, m in found.items() if not any(n in span[1:] for span in hidden)}
+            hidden = {n for span in _hidden("".join(lines)) for n in span[1:]}
+            found = {n: match for n, match in found.items() if n not in hidden}
         if not found:
             return None
         begins = [match[1] is None for match in found.values()]
@@ -130,9 +131,10 @@ class Section:
         return first, last, found[last][1]
 
 
-def _hidden(lines: list[str]) -> list[range]:
+@functools.lru_cache(maxsize=4)  # one plan asks about the same text several times
+def _hidden(text: str) -> list[range]:
     """Code fences and comments: a marker inside one is only being quoted."""
-    source = "".join(lines).replace("\r\n", "\n").replace("\r", " ")
+    source = text.replace("\r\n", "\n").replace("\r", " ")
     return [
         range(*token.map)
         for token in MarkdownIt().disable("inline").parse(source)

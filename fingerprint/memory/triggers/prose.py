@@ -7,6 +7,7 @@ from enum import Enum, auto
 from functools import cached_property, lru_cache
 
 _MAX_SENTENCE = 1_000
+_MAX_TEXT = 50_000  # a hook has to get through a memory of any size
 
 _FENCE = re.compile(r"^[ \t>]*(?:```|~~~)[^`\n]*$", re.MULTILINE)
 _BLOCK_BREAK = re.compile(r"\n(?=[ \t]*(?:\n|[-*+|>#] |##|\d+[.)] |\*\*[^*\n]{1,40}:))")
@@ -54,7 +55,7 @@ def sentences(description: str, body: str) -> tuple[Sentence, ...]:
 
 
 def _clean(text: str) -> str:
-    text = text.encode(errors="replace").decode()
+    text = text[:_MAX_TEXT].encode(errors="replace").decode()
     return _LINKS.sub("…", text.replace("\r\n", "\n"))
 
 

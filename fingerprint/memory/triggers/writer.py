@@ -12,7 +12,9 @@ from fingerprint.memory.triggers.matching import COMMAND, ERROR, PATH
 
 __all__ = ["VERSION", "Declared", "create", "update"]
 
-VERSION = 5
+VERSION = 6
+
+_MAX_PATTERNS = 500  # of one kind in one memory; a lookup may have to try them all
 
 # Far above any derived weight, so that no amount of sharing silences or reorders them.
 _DECLARED = 1_000
@@ -86,7 +88,7 @@ def _claims(declared: Declared) -> Iterator[tuple[int, str, _Holding]]:
     fields = {PATH: declared.paths, ERROR: declared.errors, COMMAND: declared.commands}
     for kind, patterns in fields.items():
         guard = declared.guard and kind == COMMAND
-        for written in patterns:
+        for written in patterns[:_MAX_PATTERNS]:
             pattern = written.strip().encode(errors="replace").decode()
             # The more of it is spelled out, the more exactly it is about what it matches.
             weight = (_GUARD if guard else _DECLARED) + 10 * len(pattern.replace("*", ""))
