@@ -13,9 +13,10 @@ def main() -> None:
         return
     try:
         from fingerprint.cli.app import run
-    except KeyboardInterrupt:
+
+        sys.exit(run())
+    except KeyboardInterrupt:  # during the imports, or a shell's completion
         sys.exit(130)
-    sys.exit(run())
 
 
 if __name__ == "__main__":

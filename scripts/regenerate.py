@@ -83,7 +83,9 @@ def _describe(name: str, command: Any) -> Iterator[str]:
             label = value + "..." * (parameter.nargs == -1)
             usage += f" {label}" if parameter.required else f" [{label}]"
         else:
-            label = ", ".join(parameter.opts) + ("" if parameter.is_flag else f" {value}")
+            label = ", ".join(parameter.opts + parameter.secondary_opts) + (
+                "" if parameter.is_flag else f" {value}"
+            )
         rows.append(f"| `{label}` | {(parameter.help or '').replace('|', '&#124;')} |")
     yield f"### `{usage}`\n\n{command.help}\n"
     if rows:

@@ -13,6 +13,7 @@ from fingerprint.audit.lacking import lacking
 from fingerprint.audit.matrix import Matrix, bundled_matrix
 from fingerprint.cli import output
 from fingerprint.errors import UserError
+from fingerprint.wording import some
 
 _WIDTH = 80
 _TITLE_WIDTH = 74  # leaves room for a checkbox
@@ -98,8 +99,11 @@ def print_audit(matrix: Matrix) -> None:
     print_matrix(matrix)
 
 
-def print_matrix(matrix: Matrix) -> None:
-    """One row for each strategy. Repositories go by number, so that it fits 80 columns."""
+def print_matrix(matrix: Matrix, *, brief: bool = False) -> None:
+    """One row for each strategy. Repositories go by number, so that it fits 80 columns.
+
+    With `brief` it fits one screen too: a line a row, and the repositories in one paragraph.
+    """
     systems = [repo.source for repo in matrix.repos if repo.is_memory_system]
     for repo in matrix.repos:
         if not repo.is_memory_system:
@@ -111,12 +115,14 @@ def print_matrix(matrix: Matrix) -> None:
     table = Table(box=box.SIMPLE_HEAD, padding=0, show_edge=False, header_style="bold")
     widths = {"Strategy": 17, "Injection": 11, "Decay rule": 24, "Complexity": 10, "Used by": 14}
     for heading, width in widths.items():
-        table.add_column(heading, max_width=width, overflow="fold")
+        table.add_column(
+            heading, max_width=width, overflow="ellipsis" if brief else "fold", no_wrap=brief
+        )
     for row in rows:
         cells = (
             row.strategy + "*" * (row.strategy in missing),
             row.injection,
-            row.decay_rule or "none",
+            (row.decay_rule or "none").partition(" (")[0] if brief else row.decay_rule or "none",
             row.complexity,
             _ranges(sorted(systems.index(source) + 1 for source in row.repos)),
         )
@@ -124,9 +130,11 @@ def print_matrix(matrix: Matrix) -> None:
     output.console.print(table, width=_width())
     if any(row.strategy in missing for row in rows):
         output.say("* fingerprint does not offer this strategy.", style="dim")
-    output.say()
-    for number, source in enumerate(systems, 1):
-        _print(f"{number:>2} {source}", style="dim")
+    legend = [f"{number:>2} {source}" for number, source in enumerate(systems, 1)]
+    if brief:
+        legend = [f"{some(list(map(str.strip, legend)), 4)}; `fingerprint audit` has it all."]
+    for line in legend:
+        _print(line, style="dim")
 
 
 def print_findings(repo: Repo) -> None:

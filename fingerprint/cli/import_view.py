@@ -14,6 +14,7 @@ from fingerprint.importing.batch import Batch, Item, Skip
 from fingerprint.memory import saving
 from fingerprint.memory.store import Store
 from fingerprint.places import Places
+from fingerprint.spec.frictions import FRICTIONS
 from fingerprint.spec.setup import rules_for
 from fingerprint.wording import counted
 
@@ -138,7 +139,7 @@ def _diet(plan: diet.Diet, mode: Mode) -> None:
         mode.say(
             f"{counted(len(plan.waiting), 'part')} ({sum(m.bytes for m in plan.waiting):,} bytes) "
             "could move, but this spec has no trigger to bring that back. Run `fingerprint init`, "
-            f"tick {' and '.join(needs)} among what you forget, and allow the hook."
+            f"tick {' and '.join(f'“{FRICTIONS[need].label}”' for need in needs)}."
         )
     if plan.moves:
         mode.say(f"Each session: {plan.before:,} bytes before, {plan.after:,} after.")
@@ -149,21 +150,26 @@ def _diet(plan: diet.Diet, mode: Mode) -> None:
     saved = plan.before - plan.after
     report = {"bytes_before": plan.before, "bytes_after": plan.after, "bytes_saved": saved}
     question = f"Move {counted(len(plan.moves), 'part')}, saving {saved:,} bytes a session?"
-    if _settle(plan.batch, mode, question, {**report, "needs": needs}):
+    if _settle(plan.batch, mode, question, {**report, "needs": needs}, likely=False):
         mode.say(f"Each session saves {saved:,} bytes. `fingerprint import --undo` takes it back.")
 
 
-def _settle(batch: Batch, mode: Mode, question: str, report: Mapping[str, object]) -> bool:
+def _settle(
+    batch: Batch, mode: Mode, question: str, report: Mapping[str, object], *, likely: bool = True
+) -> bool:
     """Ask, write, and give the JSON. Returns whether it wrote."""
     wanted = bool(batch.writes) and not mode.dry_run
     if wanted and mode.as_json and not mode.yes:
         raise UserError("--json cannot ask.", fix="Pass --yes to go ahead, or --dry-run.")
-    written = wanted and (mode.yes or output.confirm(question))
+    written = wanted and (mode.yes or output.confirm(question, default=likely))
     if written:
         with memories.changing():
             batch.write()
     elif batch.writes:
         mode.say("Nothing was written.")
+    elif mode.yes and not mode.dry_run and batch.store.rules.configured:
+        with memories.changing():
+            pass  # a run that was cut short may have left the index behind
     if mode.as_json:
         skipped = [
             {"source": output.short_path(skip.path), "reason": skip.reason, "detail": skip.detail}
@@ -225,7 +231,7 @@ def _caveats(batch: Batch, chosen: Sequence[sources.Source]) -> list[str]:
     if any(source.kind == sources.BUILT_IN for source in chosen) and builtin.memory_is_on(places):
         caveats.append(
             "The built-in memory stays on, so what its index lists is not given a second time. "
-            'To switch it off, answer builtin_memory = "take-over".'
+            "`fingerprint init` can switch it off."
         )
     entries = [*batch.store.entries, *(item.entry for item in batch.items)]
     kept = {entry.memory.path for entry in entries if entry.in_use and entry.store == "project"}

@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -18,7 +18,18 @@ from fingerprint.memory.usage import Ledger
 from fingerprint.places import Places
 from fingerprint.spec.setup import rules_for
 
-Name = Annotated[str, typer.Argument(metavar="NAME", help="A memory's name, or its file.")]
+
+def _names(incomplete: str) -> list[str]:
+    with suppress(UserError):
+        return [
+            e.memory.name for e in open_store().reachable if e.memory.name.startswith(incomplete)
+        ]
+    return []
+
+
+Name = Annotated[
+    str, typer.Argument(metavar="NAME", help="A memory's name, or its file.", autocompletion=_names)
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 ForUser = Annotated[bool, typer.Option("--user", help="Your own setup, for every project.")]
 
@@ -62,6 +73,12 @@ def require_person(command: str) -> None:
             f"`{command}` is a person's decision, so it does not run inside Claude Code.",
             fix=f"Run `fingerprint {command}` in your own terminal.",
         )
+
+
+def approve(store: Store, proposal: Entry) -> Entry:
+    entry = shelving.approve(store, proposal)
+    open_ledger(store.places, writing=True).renew(entry.key)
+    return entry
 
 
 def retire(store: Store, entry: Entry, status: str, successor: str = "") -> None:

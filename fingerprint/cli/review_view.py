@@ -7,6 +7,7 @@ from pathlib import Path
 from fingerprint.cli import output, plan_view, review_walk, verify_view
 from fingerprint.client import launch
 from fingerprint.memory import layout
+from fingerprint.memory.store import run_by_agent
 from fingerprint.places import Places
 from fingerprint.review import ending, survey
 from fingerprint.review.finding import Finding
@@ -14,6 +15,7 @@ from fingerprint.review.staging import Review
 from fingerprint.verify import run
 from fingerprint.wiring import install, listing
 from fingerprint.wiring.plan import Plan
+from fingerprint.wording import some
 
 _LISTED = 20
 
@@ -22,11 +24,19 @@ def list_only(review: Review) -> None:
     found = list(survey.findings(review))
     for finding in found:
         _print_line(finding, "Safe to" if finding.safe else "You could")
-    if not found:
-        output.say("Nothing to review.")
-    output.say(
-        "Nothing was changed. Decide in a terminal, or pass --yes to apply only what is safe."
-    )
+    advice = "Nothing was changed. Decide in a terminal, or pass --yes to apply only what is safe."
+    output.say(advice if found else "Nothing to review.")
+
+
+def offer_proposals(review: Review, *, ask: bool) -> bool:
+    """What agents proposed comes first. Returns whether any was decided."""
+    waiting = [entry for entry in review.store.reachable if entry.shelf == layout.INBOX]
+    if ask and output.interactive() and not run_by_agent():
+        return review_walk.decide_proposals(review, waiting)
+    if waiting:
+        names = some([entry.memory.name for entry in waiting], _LISTED)
+        output.say(f"Waiting for a person to approve or reject: {names}.")
+    return False
 
 
 def conduct(review: Review, *, yes: bool, verify: bool) -> bool:

@@ -10,11 +10,11 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from fingerprint.cli import output
+from fingerprint.cli import memories, output
 from fingerprint.cli.review_editor import edited
 from fingerprint.client import launch
 from fingerprint.errors import UserError
-from fingerprint.memory import frontmatter
+from fingerprint.memory import frontmatter, shelving
 from fingerprint.memory.store import Entry
 from fingerprint.review import merging
 from fingerprint.review.finding import Editable, Finding
@@ -34,6 +34,27 @@ def walk(review: Review, findings: Iterable[Finding]) -> None:
             _decide(review, finding)
     except _FinishedError:
         return
+
+
+def decide_proposals(review: Review, proposals: Sequence[Entry]) -> bool:
+    """Each decision is carried out at once, as `approve` and `reject` do it."""
+    decided = False
+    for entry in proposals:
+        output.console.rule(Text("proposal", style="bold"), align="left")
+        older = [e for e in review.live if e.key == shelving.replaced_key(entry)]
+        texts = [(f"It replaces {e.memory.name}", _described(e)) for e in older]
+        _print_texts([(_title(review, entry), _described(entry)), *texts], limit=None)
+        key = _key({"a": "approve", "r": "reject", "s": "skip for now", "q": "skip the rest"})
+        if key == "q":
+            break
+        if key != "s":
+            decided = True
+            with memories.changing() as store:
+                if key == "a":
+                    memories.approve(store, entry)
+                else:
+                    shelving.archive(store, entry, "rejected")
+    return decided
 
 
 def _decide(review: Review, finding: Finding) -> None:

@@ -94,13 +94,9 @@ class Interview:
         before = self.answers
         values = before.model_dump(exclude_unset=True) | {key: value}
         values["means"] = before.means | (means or {})
-        if key in ("forget", "re_explain", "switching"):
-            # Unticking a friction withdraws the follow-up that would keep it alive.
-            dropped = _direct_needs(before) - _direct_needs(Answers(**values))
-            for question in questions.load():
-                if dropped.intersection(question.when or ()):
-                    values.pop(question.key, None)
-                    self.asked = [asked for asked in self.asked if asked != question.key]
+        for follow_up in withdrawn(before.model_dump(), values):
+            values.pop(follow_up, None)
+            self.asked = [asked for asked in self.asked if asked != follow_up]
         words = Answers(**values).own_words
         values["means"] = {text: to for text, to in values["means"].items() if text in words}
         self.answers = without_secrets(self.places, Answers(**values))[0]
@@ -116,6 +112,14 @@ class Interview:
             files.write_text(draft_file(self.places), text)
 
 
-def _direct_needs(answers: Answers) -> set[str]:
-    core = answers.model_dump(include={"forget", "re_explain", "switching", "means"})
+def withdrawn(before: dict[str, Any], changes: dict[str, Any]) -> list[str]:
+    """The follow-ups whose friction a change unticks. Their answers would keep it alive."""
+    dropped = _direct_needs(before) - _direct_needs(before | changes)
+    return [each.key for each in questions.load() if dropped.intersection(each.when or ())]
+
+
+def _direct_needs(values: dict[str, Any]) -> set[str]:
+    core = {
+        key: values[key] for key in values.keys() & {"forget", "re_explain", "switching", "means"}
+    }
     return {need.name for need in Answers(**core).needs()}

@@ -53,7 +53,8 @@ def load_model(name: str, *, download: bool = False) -> "Model":
         except ImportError:
             raise UserError(
                 "Semantic search is not installed.",
-                fix="Install again with the extra: 'memory-fingerprint[semantic] @ git+URL'",
+                fix="Add the extra memory-fingerprint[semantic]; with pipx: "
+                "pipx inject memory-fingerprint huggingface-hub numpy onnxruntime tokenizers",
             ) from None
         _models[name] = Model(name, download=download)
     return _models[name]

@@ -64,11 +64,14 @@ def domain_rules(reader: Reader, topic: str, project: str) -> str:
         text
         for library in reader.within(project)
         for text in library.facts("Invariant")
-        if wanted.intersection(terms(text))
+        if not topic.strip() or wanted.intersection(terms(text))
     ]
     answer = Answer()
     answer.lines("Invariants, from the spec", dict.fromkeys(invariants), room=1_500)
-    notes = reader.search(topic, project, _CANDIDATES)
+    if topic.strip():
+        notes = reader.search(topic, project, _CANDIDATES)
+    else:
+        notes = list(islice(_newest(reader.within(project)[0]), _CANDIDATES))
     answer.notes(kinds.kind_of, kinds.only(kinds.RULE, notes))
     return _finish(reader, answer, known=bool(invariants))
 
@@ -134,11 +137,14 @@ def recent_work(reader: Reader, project: str, limit: int) -> str:
     answer = Answer()
     answer.lines("Tickets", work.recent_tickets(library, limit), room=1_200)
     answer.lines("Commits", work.commits(library, limit), room=1_200)
+    answer.notes("Newest memories", islice(_newest(library), limit), limit)
+    return answer.finish(reader.libraries) or "There are no memories, tickets or commits yet."
+
+
+def _newest(library: Library) -> Iterable[Note]:
     # A stamp starts with the time of the file's last change.
     rows = library.index.db.execute("SELECT id FROM memories WHERE live ORDER BY stamp DESC, key")
-    newest = library.notes(id for (id,) in rows.fetchall())
-    answer.notes("Newest memories", islice(newest, limit), limit)
-    return answer.finish(reader.libraries) or "There are no memories, tickets or commits yet."
+    return library.notes(id for (id,) in rows.fetchall())
 
 
 def _finish(reader: Reader, answer: Answer, *, known: bool = False) -> str:

@@ -73,7 +73,7 @@ class Tools:
 
     def get_domain_rules(
         self,
-        topic: Annotated[str, _text("Such as refunds.", required=True)],
+        topic: Annotated[str, _text("Such as refunds. Left out, all the rules.")] = "",
         project: Project = "",
     ) -> str:
         """The business rules on a topic."""

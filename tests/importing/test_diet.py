@@ -90,7 +90,7 @@ def test_without_a_trigger_it_names_the_answer_to_change(project):
     project.write("CLAUDE.md", TEXT)
     project.init('re_explain = ["project"]')
     before = project.snapshot()
-    assert "corrections and file-gotchas" in project.run("import", "--diet", "--yes").stdout
+    assert "” and “Traps in particular files" in project.run("import", "--diet", "--yes").stdout
     assert project.snapshot() == before
 
 

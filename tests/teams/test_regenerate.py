@@ -59,7 +59,7 @@ def test_a_dropped_strategy_takes_its_files_and_hooks_and_leaves_the_memories(an
     ann.init(ANSWERS)
     assert "PreToolUse" in json.loads(ann.read(".claude/settings.local.json"))["hooks"]
     assert ".claude/skills/remember/SKILL.md" in ann.snapshot()
-    ann.init('project = "Billing service"')
+    ann.init('project = "Billing service"\nforget = []')
     assert ann.spec()["strategies"] == ["static-facts"]
     assert not [file for file in ann.snapshot() if "settings" in file or "skills" in file]
     assert ann.names() == ["never-mock-database-integration-tests"]

@@ -178,6 +178,7 @@ def test_rules_and_decisions_are_told_apart(project, call):
     project.memory("choice", "Refunds go through Stripe", tags=["decision"])
     project.memory("plain", "A refund is emailed")
     rules = call("get_domain_rules", topic="refunds")
+    assert set(rules.splitlines()[:2]) <= set(call("get_domain_rules").splitlines())
     decisions = call("get_related_decisions", topic="refunds")
     assert [w for w in ("cents", "JSON", "receipt", "Stripe", "emailed") if w not in rules] == [
         "JSON",

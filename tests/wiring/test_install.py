@@ -240,3 +240,21 @@ def test_it_works_outside_git(box):
     box.commit()
     assert ROLE not in box.git("show", "HEAD")
     assert box.json("verify")["ok"]
+
+
+def test_a_file_of_one_answer_changes_just_that_and_a_longer_one_replaces_the_rest(box):
+    def strategies(answers):
+        box.init(answers)
+        assert INVARIANT in box.read("CLAUDE.md")
+        return set(tomllib.loads(box.read(SPEC))["strategies"]) - {"static-facts"}
+
+    before = strategies(HOOKED)
+    assert strategies('capture = "automatic"') == before | {"auto-capture"}
+    assert strategies('forget = ["file-gotchas"]') == {"auto-capture", "path-triggers"}
+    assert strategies(STATIC) == set()
+
+
+def test_uninstalling_a_committed_setup_warns_that_it_is_shared(box):
+    box.init(STATIC)
+    box.commit()
+    assert "from everyone who shares" in box.run("uninstall", "--yes").stderr

@@ -41,7 +41,7 @@ def import_(
     store = memories.open_store()
     if store.places.is_user:
         raise UserError("This is not a project.", fix="Run `fingerprint import` inside one.")
-    mode = import_view.Mode(yes, dry_run, as_json)
+    mode = import_view.Mode(yes or undo, dry_run, as_json)
     if undo:
         import_view.run_undo(store, mode)
     elif diet:

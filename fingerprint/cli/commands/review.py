@@ -12,7 +12,7 @@ app = typer.Typer()
 
 @app.command()
 def review(
-    yes: Annotated[bool, typer.Option("--yes", help="Apply only what is safe.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Apply only what is safe.")] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Put back what the last one did.")] = False,
     verify: Annotated[bool, typer.Option(help="End by checking a fresh session.")] = True,
     history: Annotated[
@@ -36,6 +36,8 @@ def review(
         found = [finding.to_json() for finding in survey.findings(current)]
         output.emit_json({"due": current.due, "findings": found})
         return
+    if not undo and review_view.offer_proposals(current, ask=not yes):
+        current = Review(places, current.justify)
     if not (yes or undo or output.interactive()):
         review_view.list_only(current)
         return

@@ -50,12 +50,16 @@ def export(
     memory: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Include this one. Repeat for more.")
     ] = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Replace FILE without asking.")] = False,
 ) -> None:
     """Write this project's setup as a template, with nothing personal in it."""
     places = memories.places_for()
     if places.is_user:
         raise UserError("Your own setup is personal.", fix="Run it in a project.")
     made = exporting.export(setups.require(places), file, memory or [], every_memory=every_memory)
+    replaces = file.exists() and output.interactive() and not yes
+    if replaces and not output.confirm(f"Replace {file}?"):
+        return
     files.write_text(file, made.text)
     output.say(made.text)
     template_view.print_masked(made.masked)

@@ -1,3 +1,4 @@
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -34,7 +35,10 @@ def check(
     as_json: memories.AsJson = False,
 ) -> None:
     """Look for the same work, here and on unmerged branches. Exits 1 if there is any."""
-    found = finding.check(_tickets(), text, id)
+    tickets, words = _tickets(), re.findall(r"[\w-]+", text.lower())
+    # A bare number or word is more likely part of the description.
+    named = (t.id for t in tickets if t.id.lower() in words and not t.id.isalnum())
+    found = finding.check(tickets, text, id or next(named, ""))
     if as_json:
         output.emit_json(
             {

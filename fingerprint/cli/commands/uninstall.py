@@ -1,7 +1,9 @@
+import os
 from typing import Annotated
 
 import typer
 
+from fingerprint import git
 from fingerprint.cli import commands, memories, output, plan_view
 from fingerprint.wiring import install
 
@@ -19,12 +21,22 @@ def uninstall(
     plan = install.removal_plan(places)
     if not plan.changes:
         output.say("Nothing of fingerprint's is installed here.")
+        if os.path.exists(memories.places_for(user=True).spec_file):
+            output.say("Your own setup, for every project, comes out with --user.")
         return
     if not yes:
         plan_view.print_diff(plan, plan_view.is_routine)
         if not output.confirm("Make these changes?", default=False):
             output.say("Nothing was changed.")
             return
+    committed = git.is_tracked(places.root, places.spec_file)
     install.uninstall(plan)
     plan_view.print_summary(plan)
-    output.say("The memories are kept, and `fingerprint apply` brings the spec back.")
+    output.say(
+        f"The memories are kept, and `fingerprint apply{' --user' * user}` brings the spec back."
+    )
+    if committed:
+        output.warn(
+            "Committing this removal takes memory away from everyone who shares the repository. "
+            "To leave it for them, `git restore` the files that `git status` lists."
+        )

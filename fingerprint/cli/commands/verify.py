@@ -20,6 +20,7 @@ def verify(
     claude: Annotated[
         Path | None, typer.Option(metavar="PATH", help="The Claude Code to run.")
     ] = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before --live.")] = False,
     as_json: memories.AsJson = False,
 ) -> None:
     """Start a fresh session and check what the model is told about you."""
@@ -28,7 +29,7 @@ def verify(
         if client is None:
             raise UserError("--live needs Claude Code.", fix="Install it, or pass --claude PATH.")
         output.warn("This asks the real model one question, which costs money on your account.")
-        if output.interactive() and not as_json and not output.confirm("Go ahead?"):
+        if output.interactive() and not (as_json or yes) and not output.confirm("Go ahead?"):
             return
     report = run.verify_live(places, client) if live and client else run.verify(places, client)
     if as_json:

@@ -52,7 +52,7 @@ def consult(places: Places, *, consent: bool | None, ask: bool) -> Reading | Non
         return None
     if consent is None and ask and locating.Project(places).may_have_history():
         consent = output.confirm(
-            "Read your past sessions here, to suggest answers? Nothing leaves this machine.",
+            "Read your past sessions here, locally, to suggest answers?",
             default=False,
         )
     if not consent:

@@ -144,8 +144,10 @@ def _unattended(
         known = known if start else {"re_explain": ("project",)}
         if "project" in known.get("re_explain", ()) and not places.is_user:
             known.setdefault("project", hints.description(Path(places.root)))
-    if stated.keys() - set(PERSONAL) and not start:
-        # A file replaces the shared answers, unless it has only personal ones: a teammate's.
+    if len(stated) == 1:
+        known = {k: v for k, v in known.items() if k not in progress.withdrawn(known, stated)}
+    elif stated.keys() - set(PERSONAL) and not start:
+        # One answer changes just that, as do a teammate's personal ones. More replace them all.
         known = {key: value for key, value in known.items() if key in PERSONAL}
     answers, masked = progress.without_secrets(places, Answers(**known | stated))
     if answers.builtin_memory is None and install.builtin_default(places, answers) == "take-over":

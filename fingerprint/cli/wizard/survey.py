@@ -26,7 +26,7 @@ def survey(sources: Sequence[str], *, ask: bool) -> Audit:
     for repo in () if matrix.bundled else matrix.repos:
         if repo.is_memory_system:
             audit_view.print_findings(repo)
-    audit_view.print_matrix(matrix)
+    audit_view.print_matrix(matrix, brief=matrix.bundled)
     return credits.to_keep(matrix)
 
 
