@@ -11,6 +11,7 @@ from support.answers import TRIGGERS, memory
 from fingerprint import jsonsplice, tomlfile
 from fingerprint.client import instructions
 from fingerprint.errors import UserError
+from fingerprint.history import records
 from fingerprint.importing import outline
 from fingerprint.memory import frontmatter
 from fingerprint.spec.answers import Answers
@@ -74,6 +75,23 @@ def test_mentions_that_cannot_be_files(tmp_path):
     assert instructions.imports("@\0 @a.md @a.md", str(tmp_path)) == [str(tmp_path / "a.md")]
     too_long = f"@{'a' * 300}/b"
     assert inert(too_long, tmp_path) == too_long
+
+
+def test_a_transcript_gives_paths_that_can_be_looked_up():
+    call = {"type": "tool_use", "name": "Read", "input": {"file_path": "a\0b\ud800"}}
+    record = {"type": "assistant", "message": {"content": [call]}}
+    assert list(records.events(record)) == [("file", "a?b?")]
+
+
+def test_a_memory_whose_name_is_not_utf8_costs_only_itself(box):
+    box.init(TRIGGERS)
+    try:
+        box.write(".claude/memory/caf\udce9.md", "Releases are cut by hand")
+    except OSError:
+        pytest.skip("this file system has only UTF-8 names")
+    box.run("remember", "Never deploy on a Friday")
+    assert "Friday" in box.context("SessionStart", source="startup")
+    assert "1 with a problem" in box.run("list").stderr
 
 
 def test_the_hooks_get_through_a_memory_at_the_size_limit(box):

@@ -60,6 +60,11 @@ def typed(text: str) -> str:
     return "" if _MADE_BY_CLIENT.match(text) else _ends(text, _PROMPT_END)
 
 
+def sound(text: str) -> str:
+    """JSON can hold a NUL or half a surrogate pair, which no path or database takes."""
+    return text.replace("\0", "?").encode(errors="replace").decode()
+
+
 def _from_user(record: Record, content: Any) -> Iterator[tuple[Kind, str]]:
     blocks = _blocks(content)
     if results := [block for block in blocks if block["type"] == "tool_result"]:
@@ -106,4 +111,4 @@ def _ends(text: str, size: int) -> str:
         tail = re.sub(r"\A\S*", "", text[-size:])
         odd_fence = (text.count("```") - head.count("```") - tail.count("```")) % 2
         text = head + "\n" + "```\n" * odd_fence + tail
-    return text.encode(errors="replace").decode()  # JSON can hold half a surrogate pair
+    return sound(text)

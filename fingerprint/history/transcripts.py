@@ -139,6 +139,8 @@ class _Reader:
                 self._keep(event, record.get("uuid"))
 
     def _keep(self, event: Event, uuid: str | None = None) -> None:
+        if (place := event.session + event.cwd) != records.sound(place):
+            raise ValueError("no session or folder")
         # A resumed or forked session opens with copies of the records that it goes on from.
         identity = hash((uuid or event.session, event.time, event.text))
         if identity in self.seen:

@@ -76,7 +76,8 @@ def parse(text: str) -> Frontmatter:
     if metadata := entries.get("metadata"):
         nested = _entries(lines, metadata.start + 1, metadata.end)
         for key, value in _FLOW_PAIR.findall(metadata.lines[0].partition("{")[2]):
-            entries.setdefault(key.lower(), _Entry(metadata.start, metadata.start, "", [value]))
+            inside = _Entry(metadata.start, metadata.start, metadata.indent, [value])
+            entries.setdefault(key.lower(), inside)
         entries = nested | entries
     return Frontmatter(
         "\n".join(lines[end + closed :]).strip(), not closed, entries, (opening, end)

@@ -105,7 +105,12 @@ def undo(places: Places) -> list[Path]:
 
 def _conclude(places: Places, record: _Record) -> list[Plan]:
     changed = (_path(places, change) for change in record.decided)
-    plans = [_regenerate(places, record, setup) for setup in _to_regenerate(places, changed)]
+    try:
+        plans = [_regenerate(places, record, setup) for setup in _to_regenerate(places, changed)]
+    except UserError as error:
+        if record.cut_short:  # so "No files were changed" would be untrue
+            error.fix = "The decisions are written. Put this right, and run the review again."
+        raise
     if record.cut_short:
         record.cut_short = False
         files.write_text(_undo_file(places), record.model_dump_json())

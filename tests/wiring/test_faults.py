@@ -1,51 +1,23 @@
 """Killed at any write, or with a full disk: each file is whole, and running again finishes."""
 
-import sys
-
-from support.answers import HOOKED, memory
+import pytest
+from support.answers import HOOKED, TRIGGERS, memory
+from support.faults import stop_at_each_write
 from support.sandbox import FINGERPRINT
 
-# Forks a run for each rename in turn, so that the tool is imported only once.
-KILLER = """
-import os, shutil, signal, sys
-from fingerprint.cli.app import run
-import fingerprint.cli.wizard.flow
-
-source, sys.argv[1:] = sys.argv[1], sys.argv[2:]
-
-def attempt(name, fatal):
-    if not (child := os.fork()):
-        os.chdir(f"../{name}")
-        renames = iter(range(10_000))
-        def die(event, _):
-            if event == "os.rename" and next(renames) == fatal:
-                os.kill(os.getpid(), signal.SIGKILL)
-        sys.addaudithook(die)
-        os._exit(run())
-    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-
-for number in range(100):
-    shutil.copytree(source, f"../again{number}", symlinks=True)
-    if attempt(f"again{number}", number) == 0:
-        break
-    shutil.copytree(f"../again{number}", f"../killed{number}", symlinks=True)
-    assert attempt(f"again{number}", None) == 0
-"""
+EACH_FAULT = pytest.mark.parametrize("fault", ["kill", "full"])
+RULES = [
+    "Use pnpm to install packages",
+    "Run scripts with pnpm run",
+    "Use pnpm dlx instead of npx",
+    "Pin the pnpm version with corepack",
+    "CI installs with pnpm and a frozen lockfile",
+]
+PART = "## Frontend (`web/`)\n\nColours come from the marmalade palette, " + "and so on, " * 9
 
 
-def kill_at_each_write(box, *args):
-    before = box.snapshot()
-    box.exec([sys.executable, "-c", KILLER, box.root, *args])
-    box.run(*args)
-    after = box.snapshot()
-    killed = sorted(box.base.glob("killed*"))
-    assert killed
-    for folder in killed:
-        for name, data in box.snapshot(folder).items():
-            assert name.endswith("-tmp") or data in (before.get(name), after.get(name)), name
-        again = folder.with_name(folder.name.replace("killed", "again"))
-        assert box.snapshot(again) == after
-    return killed
+def holds(snapshot, words):
+    return any(words.encode() in data for name, data in snapshot.items() if name.endswith(".md"))
 
 
 def prepare(box):
@@ -58,7 +30,7 @@ def prepare(box):
 
 def test_init_killed_at_each_write(box):
     init, original = prepare(box), box.snapshot()
-    killed = kill_at_each_write(box, *init)
+    killed = stop_at_each_write(box, "kill", *init)
     assert len(killed) > 8
     box.root = box.base / f"again{len(killed) // 2}"
     box.run("uninstall", "--yes")
@@ -69,11 +41,46 @@ def test_apply_killed_at_each_write(box):
     box.run(*prepare(box))
     spec = ".claude/fingerprint.toml"
     box.write(spec, box.read(spec).replace("cents", "pence").replace('"error-triggers",', ""))
-    kill_at_each_write(box, "apply")
+    stop_at_each_write(box, "kill", "apply")
 
 
 def test_a_full_disk_changes_nothing(box):
     init, before = prepare(box), box.snapshot()
     limited = ["sh", "-c", 'ulimit -f 4; exec "$@"', "sh", *FINGERPRINT, *init]
     assert "No files were changed" in box.exec(limited, code=2).stderr
+    assert box.snapshot() == before
+
+
+@pytest.mark.parametrize(("fault", "rules"), [("kill", RULES), ("full", RULES[:1] * 2)])
+def test_review_stopped_at_each_write(box, fault, rules):
+    box.init(TRIGGERS)
+    for name, rule in zip("abcde", rules, strict=False):
+        box.write(f".claude/memory/{name}.md", memory(rule))
+    box.run("apply")
+    before = box.snapshot()
+    stopped = stop_at_each_write(box, fault, "review", "--yes", "--no-verify")
+    assert all(holds(left, rule) for left in stopped for rule in rules)
+    box.root = box.base / "again2"
+    box.run("review", "--undo")
+    assert box.snapshot() == before
+
+
+@EACH_FAULT
+def test_import_stopped_at_each_write(box, fault):
+    box.init(TRIGGERS)
+    box.write("memory/a.md", memory("Releases are cut by hand"))
+    box.write("memory/b.md", memory("Staging is wiped on Sundays"))
+    stop_at_each_write(box, fault, "import", "memory", "--yes")
+
+
+@EACH_FAULT
+def test_a_diet_stopped_at_each_write(box, fault):
+    box.write("web/app.ts", "")
+    box.write("CLAUDE.md", f"# Ours\n\n{PART}\n")
+    box.init(TRIGGERS)
+    before = box.snapshot()
+    stopped = stop_at_each_write(box, fault, "import", "--diet", "--yes")
+    assert all(holds(left, "marmalade") for left in stopped)
+    box.root = box.base / "again1"
+    box.run("import", "--undo", "--yes")
     assert box.snapshot() == before
