@@ -111,5 +111,5 @@ def without_clients_words(answers: Answers, confirmed: Sequence[Finding]) -> Ans
 def _clients(places: Places) -> Callable[[str | None], str]:
     """Folders that look like clients' count as such, since no spec may have named them yet."""
     rules = rules_for(places)
-    rules.clients += hints.gather(places).suggestions.get("clients", [])
+    rules.clients += hints.gather(places).defaults.get("clients", [])
     return functools.cache(rules.client_of)
