@@ -76,7 +76,7 @@ def print_replay(report: Report, most: int = _LISTED) -> None:
         f"  {report.mean_everything_bytes:>9,} bytes with every fact and memory in CLAUDE.md"
     )
     if report.mean_everything_bytes < report.mean_bytes:
-        output.say("With so few memories, loading them all costs less than the spec's own rules.")
+        output.say("With so few memories, loading them all costs less. That turns as they grow.")
     output.say("This is what Claude would have been told, not what it would have done.", "dim")
 
 

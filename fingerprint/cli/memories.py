@@ -60,7 +60,12 @@ def changing(*, user: bool = False) -> Iterator[Store]:
     places = places_for()
     with saving.locked(Places() if user else places):
         yield Store(places, rules_for(places))
-        for step in refresh(places):
+        try:
+            steps = refresh(places)
+        except UserError as error:
+            error.fix = "The memories themselves were changed. Run `fingerprint apply` afterwards."
+            raise
+        for step in steps:
             if step.shared:
                 output.warn(f"Updated {output.short_path(step.path)}.")
     if os.path.exists(index.file_of(places)):

@@ -1,15 +1,12 @@
 """The user's own Claude Code sifts and words the candidates. Counts and quotations stay ours."""
 
 import json
-import tempfile
 from dataclasses import replace
-from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from fingerprint.client import launch
-from fingerprint.errors import UserError
+from fingerprint.client import asking
 from fingerprint.history.finding import Finding, one_per_session, ranked
 from fingerprint.memory import redaction
 from fingerprint.places import Places
@@ -64,11 +61,4 @@ def _ask(findings: list[Finding], claude: str) -> _Sifted:
         lines.append(f"{number}. {json.dumps(wordings[:MOST_WORDINGS], ensure_ascii=False)}")
     # The client attaches the file that a prompt names after an @. JSON has another way to spell it.
     prompt = "\n".join(lines).replace("@", "\\u0040")
-    schema = json.dumps(_Sifted.model_json_schema())
-    with tempfile.TemporaryDirectory() as empty:
-        options = [*launch.ISOLATED, "--tools", "", "--json-schema", schema]
-        answer = launch.ask(claude, options, prompt, cwd=Path(empty))
-    try:
-        return _Sifted.model_validate(answer.get("structured_output"))
-    except ValidationError:
-        raise UserError("Claude Code finished without a list of rules.") from None
+    return asking.for_data(claude, prompt, _Sifted, "a list of rules")

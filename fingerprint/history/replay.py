@@ -17,8 +17,9 @@ from fingerprint.memory.store import Entry, Store
 from fingerprint.places import Places, relative
 from fingerprint.spec.model import Spec
 from fingerprint.spec.setup import Setup, rules_with
-from fingerprint.wiring import hook_commands
+from fingerprint.wiring import hook_commands, sections
 from fingerprint.wiring.install import Proposal
+from fingerprint.wording import counted
 
 LATEST_SESSIONS = 200
 
@@ -75,7 +76,7 @@ def justify(places: Places, setup: Setup, changed_spec: Spec) -> str:
         return "There are no past sessions to try this on."
     old, new = (run(one, past, stored(one)) for one in (setup, replace(setup, spec=changed_spec)))
     return (
-        f"In {len(new.sessions):,} past session{'s' * (len(new.sessions) != 1)}, the change takes "
+        f"In {counted(len(new.sessions), 'past session')}, the change takes "
         f"the memories that triggers bring up from {old.triggered:,} to {new.triggered:,}, and the "
         f"context spent in a session from {old.mean_bytes:,} to {new.mean_bytes:,} bytes."
     )
@@ -88,6 +89,8 @@ class _Player:
         rules = self.index.rules
         hooks = hook_commands.hooks_for(frozenset(rules.features)) if rules.hooked else []
         self.installed = {hook.event for hook in hooks}
+        # Either way the model has to be told how to save.
+        self.saving_rule_bytes = size(sections.saving_rule(setup))
         self.own = stage.own_instructions(setup)
         self.generated: dict[str, str] | None = None
         self.recent_files: dict[str, None] = {}
@@ -120,6 +123,7 @@ class _Player:
             self.generated = stage.generated_instructions(self.setup, entries)
         played = self.played[event.session]
         played.instruction_bytes += sum(map(size, self.generated.values()))
+        played.everything_bytes += self.saving_rule_bytes
         played.everything_bytes += sum(size(entry.memory.text) for entry in entries)
         played.everything_bytes += sum(size(": ".join(fact)) for fact in self.index.rules.facts)
         self._send(event, "SessionStart", source=source)

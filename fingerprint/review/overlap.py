@@ -19,6 +19,7 @@ from fingerprint.review.staging import Review
 from fingerprint.wiring import sections
 
 _BRIEF = 500  # characters; a longer memory is a document, which only a person should merge
+_FENCED = re.compile(r"^ *(```|~~~).*?^ *\1", re.MULTILINE | re.DOTALL)
 _PASSAGE_END = re.compile(r"\n\s*\n|\n\s*(?:[-*+|]|\d+[.)])\s|^#.*|(?<=[.!?])\s+(?=[A-Z])|。", re.M)
 
 
@@ -48,7 +49,7 @@ def with_instructions(review: Review) -> Iterator[Finding]:
     passages = [
         (path, " ".join(passage.split()))
         for path, text in documents.items()
-        for passage in _PASSAGE_END.split(text)
+        for passage in _PASSAGE_END.split(_FENCED.sub("", text))
         if passage.strip()
     ]
     # A guard enforces what the instructions only ask for.

@@ -10,9 +10,9 @@ from fingerprint.review.staging import Review
 # What removes memories comes before what depends on which are left.
 _FINDERS = (
     missed.findings,
+    disuse.unused,
     references.stale,
     references.outdated_pointers,
-    disuse.unused,
     overlap.with_instructions,
     overlap.among_memories,
     disuse.called_up,

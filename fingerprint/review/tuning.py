@@ -86,7 +86,7 @@ def _silent(review: Review, spec: Spec, sessions: _Events) -> Iterator[Finding]:
     if any(entry.memory.guard for entry in review.live):
         fired.add("command")  # a guard is doing its job when it has nothing to stop
     # A match of a memory that the session's start has shown already leaves only an access.
-    for entry in review.live:
+    for entry in review.store.entries:  # also those that have been archived since
         use = review.use(entry)
         if use.accesses > use.by_hand and use.idle < len(sessions):
             declared = [t for field, t in TRIGGER_FIELDS.items() if getattr(entry.memory, field)]

@@ -160,11 +160,15 @@ def _body(
         lines=[inert(line, folder) for line in lines],
         imports=[path.replace(" ", "\\ ") for path in imports],
         import_agents=_would_hide_agents(setup, file),
-        **saving_rules(setup),
+        **template_values(setup),
     )
 
 
-def saving_rules(setup: Setup) -> dict[str, object]:
+def saving_rule(setup: Setup) -> str:
+    return render("wiring/saving.md.j2", **template_values(setup))
+
+
+def template_values(setup: Setup) -> dict[str, object]:
     spec = setup.spec
     return {
         "hooked": spec.hooked,

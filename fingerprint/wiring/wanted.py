@@ -149,7 +149,7 @@ def _skills(setup: Setup) -> list[Text]:
     """Each template renders as nothing unless the spec has its feature."""
     skills = []
     for template in sorted((bundled("templates") / "wiring" / "skills").glob("*.md.j2")):
-        body = render(f"wiring/skills/{template.name}", **sections.saving_rules(setup))
+        body = render(f"wiring/skills/{template.name}", **sections.template_values(setup))
         file = Path(setup.places.claude, "skills", template.name.partition(".")[0], "SKILL.md")
         skills.append(Text(file, WholeFile(), body if body.strip() else None, shared=True))
     return skills

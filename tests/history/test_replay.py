@@ -10,7 +10,7 @@ from fingerprint.places import Places
 from fingerprint.spec import setup as setups
 from fingerprint.spec.answers import Answers
 from fingerprint.spec.model import Audit
-from fingerprint.wiring import install
+from fingerprint.wiring import install, sections
 
 RULE = "Never mock the database in integration tests"
 ASK = "write integration tests for the orders database"
@@ -88,7 +88,8 @@ def test_the_bytes_are_those_of_the_installed_hooks(box, session, memory):
     real += box.context("UserPromptSubmit", prompt=ASK)
     assert RULE in real
     assert one["hook_bytes"] == len(real.encode()) < one["bytes"]
-    assert one["everything_bytes"] == len(f"{RULE}\nAbout the user: A potter\n")
+    rule = sections.saving_rule(setups.require(Places(box.root)))
+    assert one["everything_bytes"] == len(f"{rule}\n{RULE}\nAbout the user: A potter\n")
 
 
 def test_a_memory_is_unknown_before_it_was_written(box, session, memory):
@@ -97,7 +98,8 @@ def test_a_memory_is_unknown_before_it_was_written(box, session, memory):
     session(ASK)
     report = played(box)
     assert fired(report) == [[], ["mocks.md"]]
-    assert [one.everything_bytes for one in report.sessions] == [0, len(RULE) + 1]
+    without, holding = (one.everything_bytes for one in report.sessions)
+    assert holding - without == len(RULE) + 1
     assert report.strategies == {"keyword-recall": 1, "path-triggers": 0, "error-triggers": 0}
 
 
