@@ -33,11 +33,13 @@ def pinned_client():
     package = "@anthropic-ai/claude-code"
     wanted = json.loads((folder / "package.json").read_text())["dependencies"][package]
     manifest = folder / "node_modules" / package / "package.json"
-    with FileLock(folder / "node_modules" / "install.lock"):
-        if not manifest.exists() or json.loads(manifest.read_text())["version"] != wanted:
+    command = folder / "node_modules" / ".bin" / "claude"
+    # Not inside node_modules, where npm would delete it while another worker waits.
+    with FileLock(folder / "install.lock"):
+        if not command.exists() or json.loads(manifest.read_text())["version"] != wanted:
             install = [shutil.which("npm") or "npm", "install", "--no-package-lock", "--no-audit"]
             subprocess.run(install, cwd=folder, check=True)
-    return folder / "node_modules" / ".bin" / "claude"
+    return command
 
 
 @pytest.fixture
