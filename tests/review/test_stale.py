@@ -126,6 +126,15 @@ def test_a_renamed_symbol(repo):
     assert found(repo) == [("retry_later", "renamed", "requeue")]
 
 
+def test_another_function_in_its_place_is_no_rename(repo):
+    repo.write(
+        "src/net.py", "def fill_gaps(\n    key,\n    model,\n):\n    return ask(key, model)\n"
+    )
+    remember(repo, "Call `fill_gaps()` last.")
+    repo.write("src/net.py", "def check_brief(\n    brief,\n):\n    return brief.errors\n")
+    assert found(repo) == [("fill_gaps", "gone", None)]
+
+
 def test_a_symbol_that_left_the_file_it_was_said_to_be_in(repo):
     remember(repo, f"{STORY} See `retry_later` in `sync.py`.")
     cut = SYNC.index("def retry_later")

@@ -131,7 +131,12 @@ class Symbols:
             line = rf"^{re.escape(lead)}([\w-]+){re.escape(rest)}\r?$"
             votes.update(fresh.intersection(re.findall(line, after, re.MULTILINE)))
         heirs = [heir for heir, count in votes.items() if count > len(lines) / 2]
-        return heirs[0] if len(heirs) == 1 else None
+        if len(heirs) != 1:
+            return None
+        # Any new function fits a line as bare as `def name(`, so the rest of it must match too.
+        then, now = code.definition(name, before), code.definition(heirs[0], after)
+        then = [line.replace(name, heirs[0]) for line in then]
+        return None if now and code.share_lost(then, now) > REWRITTEN else heirs[0]
 
     def _redefined(self, claims: Claims, claim: Claim, written: Written) -> Iterator[Stale]:
         [path] = self.defined_in[claim.name]
