@@ -6,7 +6,7 @@ import os
 import re
 import sys
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from rich.console import Console
@@ -40,6 +40,11 @@ def say(text: str = "", style: str = "") -> None:
 
 def warn(text: str) -> None:
     error_console.print(printable(text), style="yellow", soft_wrap=not error_console.is_terminal)
+
+
+def warn_redacted(kinds: Sequence[str]) -> None:
+    if kinds:
+        warn(f"Redacted before saving: {', '.join(kinds)}.")
 
 
 def complain(text: str) -> None:

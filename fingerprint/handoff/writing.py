@@ -28,12 +28,11 @@ def save(
         raise UserError(f"The handoff has no text ({note.STATUSES[status].lower()}).")
     if len(text) + sum(len(item) for items in fields.values() for item in items) > MAX_CHARACTERS:
         raise UserError(f"A handoff has at most {MAX_CHARACTERS:,} characters.", fix="Shorten it.")
-    masked: list[str] = []
+    redactor = redaction.Redactor(places)
 
     def clean(words: str) -> str:
-        result = redaction.redact(places, words.encode(errors="replace").decode())
-        masked.extend(result.kinds)
-        return "\n".join(line.rstrip() for line in result.text.splitlines() if line.strip())
+        lines = redactor.clean(words.encode(errors="replace").decode()).splitlines()
+        return "\n".join(line.rstrip() for line in lines if line.strip())
 
     branch = note.branch_of(places)
     values = {
@@ -50,7 +49,7 @@ def save(
     expired = {Path(old.file): None for old in note.in_worktree(places) if old.expired}
     places.make_state()
     files.write_all({**expired, file: json.dumps(values, indent=2, ensure_ascii=False) + "\n"})
-    return Note(str(file), values), list(dict.fromkeys(masked))
+    return Note(str(file), values), list(redactor.kinds)
 
 
 def file_for(places: Places, client: str) -> Path:

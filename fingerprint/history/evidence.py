@@ -72,10 +72,7 @@ class Evidence:
 
 def gather(places: Places, past: Past) -> Evidence:
     past, client_of = reachable(places, past), _clients(places)
-
-    def redact(text: str) -> str:
-        return redaction.redact(places, text).text
-
+    redact = redaction.Redactor(places).clean
     prompts = past.of("prompt")
     return Evidence(
         past,

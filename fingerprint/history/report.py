@@ -1,6 +1,7 @@
 """What a replay found. It says what the model would have been told, not what it would have done."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -105,13 +106,15 @@ class Report:
         """What automatic capture would have asked the model to save."""
         quotes: dict[tuple[str, str], list[Quote]] = {}
         for firing in self.firings:
-            if firing.trigger == "capture" and (found := notice(self._redact(firing.event.text))):
+            if firing.trigger == "capture" and (
+                found := notice(self._redactor.clean(firing.event.text))
+            ):
                 key = found.sentence, found.kind
                 quotes.setdefault(key, []).append(Quote.of(firing.event, found.sentence))
         return ranked(Finding(*key, one_per_session(said)) for key, said in quotes.items())
 
     def excerpt(self, event: Event) -> str:
-        return summarise(" ".join(self._redact(event.text).split()), 120)
+        return summarise(" ".join(self._redactor.clean(event.text).split()), 120)
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -150,8 +153,9 @@ class Report:
             ],
         }
 
-    def _redact(self, text: str) -> str:
-        return redaction.redact(self.setup.places, text).text
+    @cached_property
+    def _redactor(self) -> redaction.Redactor:
+        return redaction.Redactor(self.setup.places)
 
 
 def label(key: str) -> str:

@@ -34,18 +34,16 @@ def saved_draft(places: Places) -> Draft | None:
 
 def without_secrets(places: Places, answers: Answers) -> tuple[Answers, list[str]]:
     """The answers with any secret masked, and the kinds that were."""
-    kinds: list[str] = []
+    redactor = redaction.Redactor(places)
 
     def clean(value: Any) -> Any:
         if isinstance(value, str):
-            result = redaction.redact(places, value)
-            kinds.extend(result.kinds)
-            return result.text
+            return redactor.clean(value)
         if isinstance(value, dict):
             return {clean(key): clean(item) for key, item in value.items()}
         return list(map(clean, value)) if isinstance(value, tuple) else value
 
-    return Answers(**clean(answers.model_dump(exclude_unset=True))), list(dict.fromkeys(kinds))
+    return Answers(**clean(answers.model_dump(exclude_unset=True))), list(redactor.kinds)
 
 
 class Interview:

@@ -160,12 +160,10 @@ def _competes(entry: Entry, draft: Draft) -> bool:
 
 
 def _redacted(places: Places, draft: Draft) -> tuple[Draft, tuple[str, ...]]:
-    kinds: list[str] = []
+    redactor = redaction.Redactor(places)
 
     def clean(text: str) -> str:
-        result = redaction.redact(places, text.encode(errors="replace").decode())
-        kinds.extend(result.kinds)
-        return result.text
+        return redactor.clean(text.encode(errors="replace").decode())
 
     fields = {
         key: list(map(clean, value)) if isinstance(value, list) else value
@@ -179,4 +177,4 @@ def _redacted(places: Places, draft: Draft) -> tuple[Draft, tuple[str, ...]]:
         how=clean(draft.how),
         fields=fields,
     )
-    return draft, tuple(dict.fromkeys(kinds))
+    return draft, tuple(redactor.kinds)

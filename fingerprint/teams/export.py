@@ -57,7 +57,7 @@ def export(setup: Setup, file: Path, names: Sequence[str], *, every_memory: bool
             f"A template has at most {tomlfile.MAX_BYTES:,} bytes.",
             fix="Choose fewer memories with --memory NAME.",
         )
-    return Export(text, list(scrubber.found), left_out)
+    return Export(text, list(scrubber.kinds), left_out)
 
 
 def _title(file: Path) -> dict[str, str]:

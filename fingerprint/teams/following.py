@@ -7,6 +7,7 @@ from pathlib import Path
 
 from fingerprint import tomlfile
 from fingerprint.errors import UserError
+from fingerprint.memory.redaction import Redactor
 from fingerprint.places import Places
 from fingerprint.spec import catalogue
 from fingerprint.spec.choose import choose
@@ -14,7 +15,6 @@ from fingerprint.spec.model import NUMBER_TABLES, Personal, Spec
 from fingerprint.spec.setup import Setup
 from fingerprint.teams import notes, sources
 from fingerprint.teams.merge import Resolve, merge
-from fingerprint.teams.scrub import Scrubber
 from fingerprint.teams.sources import Source
 from fingerprint.teams.template import UNSHARED, Note, Template, map_text, validated
 from fingerprint.wiring import install
@@ -35,8 +35,8 @@ class Offer:
 
 def load(places: Places, source: Source) -> Offer:
     template = tomlfile.parse(sources.read(source), Template, source)
-    scrubber = Scrubber(places)
-    data = map_text(template.model_dump(mode="json", exclude_unset=True), scrubber.secrets)
+    redactor = Redactor(places)
+    data = map_text(template.model_dump(mode="json", exclude_unset=True), redactor.clean)
     routes = template.injection if "injection" in data else template.answers.injection
     if not template.strategies:
         answers = template.answers.model_copy(update={"injection": routes})
@@ -44,7 +44,7 @@ def load(places: Places, source: Source) -> Offer:
         data["strategies"] = [strategy.name for strategy in choice.strategies]
         routes = choice.injection
     data |= {"injection": routes or Spec().injection, "source": ""}
-    return Offer(source, validated(Template, data, f"{source}:"), list(scrubber.found))
+    return Offer(source, validated(Template, data, f"{source}:"), list(redactor.kinds))
 
 
 def base_of(places: Places) -> Template | None:

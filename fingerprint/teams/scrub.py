@@ -17,12 +17,9 @@ _ROOTS = (
 _REST = r"""[^\s"'`<>|)\]]*(?<![.,;:])"""
 
 
-class Scrubber:
-    """Keeps a list of the kinds of thing that it took out."""
-
+class Scrubber(redaction.Redactor):
     def __init__(self, places: Places) -> None:
-        self.found: dict[str, None] = {}
-        self._places = places
+        super().__init__(places)
         checkouts = "|".join(map(re.escape, {places.worktree, places.main}))
         self._inside = re.compile(rf"(?:file://)?(?:{checkouts})(?:[/\\]|(?![\w-]))")
         roots = "|".join([_ROOTS, *map(re.escape, filter(_is_folder, os.listdir(os.sep)))])
@@ -34,18 +31,13 @@ class Scrubber:
         # Only quotes can tell where a path with spaces ends.
         self._outside = re.compile(rf"""(?<=(["'`])){start}[^\n"'`]*(?=\1)|{start}{_REST}""")
 
-    def secrets(self, text: str) -> str:
-        result = redaction.redact(self._places, text)
-        self.found |= dict.fromkeys(result.kinds)
-        return result.text
-
     def secrets_and_paths(self, text: str) -> str:
         """A path inside the project becomes relative, and any other is masked."""
         text = self._inside.sub(lambda found: "" if found[0][-1] in "/\\" else ".", text)
         text, masked = self._outside.subn(PATH_MASK, text)
         if masked:
-            self.found["paths outside the project"] = None
-        return self.secrets(text)
+            self.kinds["paths outside the project"] = None
+        return self.clean(text)
 
 
 def _is_folder(name: str) -> bool:

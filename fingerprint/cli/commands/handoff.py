@@ -61,8 +61,7 @@ def handoff(
     saved, masked = writing.save(store.places, store.client, status, text or "", fields)
     where = " in ".join(filter(None, [saved.branch or "this folder", saved.client]))
     output.say(f"Saved the {saved.status} handoff for {where}, good for {note.EXPIRY_DAYS} days.")
-    if masked:
-        output.warn(f"Redacted before saving: {', '.join(masked)}.")
+    output.warn_redacted(masked)
     if "handoff" not in store.rules.features:
         output.warn("No session loads it yet: tick “Where I left off” in `fingerprint init`.")
 

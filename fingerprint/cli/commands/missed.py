@@ -18,5 +18,4 @@ def missed(
     output.say(
         "Noted. `fingerprint review` will turn it into a memory, a trigger or a spec change."
     )
-    if masked:
-        output.warn(f"Redacted before saving: {', '.join(masked)}.")
+    output.warn_redacted(masked)

@@ -131,8 +131,7 @@ def _report(store: Store, saved: saving.Saved) -> None:
             f"Proposed {memory.name}. It counts once the user runs "
             f"`fingerprint approve {memory.name}` in their own terminal."
         )
-    if saved.masked:
-        output.warn(f"Redacted before saving: {', '.join(saved.masked)}.")
+    output.warn_redacted(saved.masked)
     for objection in saved.warnings:
         command = f" To do that: fingerprint resolve {objection.other} --by {memory.name}"
         output.warn(objection.reason + command * (objection.kind == "similar" and entry.in_use))

@@ -183,8 +183,7 @@ def _changing() -> Iterator[Log]:
 
 def _summary(log: Log, text: str) -> str:
     clean = redaction.redact(log.places, finding.checked(text))
-    if clean.kinds:
-        output.warn(f"Redacted before saving: {', '.join(clean.kinds)}.")
+    output.warn_redacted(clean.kinds)
     return clean.text
 
 
