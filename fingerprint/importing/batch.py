@@ -149,12 +149,8 @@ class Batch:
     def _twin(self, memory: record.Memory, place: placing.Place) -> Entry | None:
         """A memory with these words that reaches the same readers, or once did."""
         draft = place.draft
-        twins = [
-            entry
-            for entry in self._by_words[words_digest(memory)] + self._by_words[_gist(memory)]
-            if entry.agent in ("", draft.agent) and entry.client in ("", draft.client)
-        ]
-        return twins[0] if twins else None
+        alike = self._by_words[words_digest(memory)] + self._by_words[_gist(memory)]
+        return next((entry for entry in alike if entry.reaches(draft.agent, draft.client)), None)
 
     def _update(
         self, note: Note, memory: record.Memory, earlier: list[Entry], place: placing.Place

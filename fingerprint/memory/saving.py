@@ -152,8 +152,7 @@ def _competes(entry: Entry, draft: Draft) -> bool:
     """Whether the draft's readers already get this memory, or will once it is approved."""
     return (
         (entry.in_use or entry.shelf == layout.INBOX)
-        and entry.agent in ("", draft.agent)
-        and entry.client in ("", draft.client)
+        and entry.reaches(draft.agent, draft.client)
         and layout.SCOPES.index(entry.store) >= layout.SCOPES.index(draft.store)
         and (entry.memory.guard or not draft.fields.get("guard"))
     )

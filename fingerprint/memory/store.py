@@ -50,6 +50,10 @@ class Entry:
             return lifecycle.GUARD
         return lifecycle.ON_TRIGGER if self.memory.on_trigger else ""
 
+    def reaches(self, agent: str, client: str) -> bool:
+        """Whether it is meant for this agent in this client's folder. "" stands for none."""
+        return self.agent in ("", agent) and self.client in ("", client)
+
     def status(self, rules: Rules, uses: dict[str, Use]) -> str:
         if not self.in_use:
             return "proposed" if self.shelf == layout.INBOX else "archived"
@@ -107,10 +111,11 @@ class Store:
 
     @property
     def reachable(self) -> list[Entry]:
+        return [entry for entry in self.entries if self.shows(entry.client)]
+
+    def shows(self, client: str) -> bool:
         """A client's folder shows no other client's. Only a person at the top sees them all."""
-        if not self.client and not run_by_agent():
-            return self.entries
-        return [entry for entry in self.entries if entry.client in ("", self.client)]
+        return client in ("", self.client) or not (self.client or run_by_agent())
 
     def find(self, name: str, *statuses: str) -> Entry:
         """By name, file name or path, among the memories in use, `proposed` or `archived`."""

@@ -12,7 +12,7 @@ from fingerprint.memory.index import Audience, Index
 from fingerprint.memory.likeness import terms_of
 from fingerprint.memory.search.ranking import relevant
 from fingerprint.memory.search.words import analyse, chunks
-from fingerprint.memory.store import Entry, run_by_agent
+from fingerprint.memory.store import Entry
 from fingerprint.memory.triggers import matching
 from fingerprint.memory.triggers.declared import Declared
 from fingerprint.memory.triggers.derive.weighing import derive
@@ -35,10 +35,8 @@ _COMPLAINT = re.compile(
 
 
 def findings(review: Review) -> Iterator[Finding]:
-    client = review.store.client
-    sees_all = not client and not run_by_agent()
     pending = notes.read(review.places).items()
-    if visible := [(file, n) for file, n in pending if sees_all or n.client in ("", client)]:
+    if visible := [(file, n) for file, n in pending if review.store.shows(n.client)]:
         index = Index(review.places, review.ledger, scratch=True)
         index.catch_edits()
         for file, note in visible:

@@ -73,7 +73,8 @@ def broken_links(review: Review) -> Iterator[Finding]:
             named[layout.handle(name)].append(entry)
 
     def targets(entry: Entry, link: str) -> list[Entry]:
-        return [other for other in named.get(layout.handle(link), ()) if _sees(entry, other)]
+        linked = named.get(layout.handle(link), ())
+        return [other for other in linked if other.reaches(entry.agent, entry.client)]
 
     broken = [
         (entry, link)
@@ -104,10 +105,6 @@ def broken_links(review: Review) -> Iterator[Finding]:
 
 def editing(review: Review, entry: Entry) -> Editable:
     return Editable(review.text_of(entry), partial(review.rewrite, entry))
-
-
-def _sees(reader: Entry, other: Entry) -> bool:
-    return other.agent in ("", reader.agent) and other.client in ("", reader.client)
 
 
 def _renamed(text: str, renames: Mapping[str, str]) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fingerprint import files
 from fingerprint.errors import UserError
-from fingerprint.memory.store import Store, run_by_agent
+from fingerprint.memory.store import Store
 from fingerprint.tickets import branches, document
 from fingerprint.tickets.document import TICKETS, Fields
 from fingerprint.tickets.ticket import Ticket
@@ -22,6 +22,7 @@ class Log:
             raise UserError("Tickets belong to a project.", fix="Run this in one, or pass -C DIR.")
         self.places = places = store.places
         self.client = store.client
+        self._shows = store.shows
         self.file = Path(store.rules.stores["project"], FILE)
         # A worktree that borrows the main checkout's spec may still have tickets of its own.
         own = Path(places.worktree, self.file.relative_to(places.root))
@@ -45,12 +46,7 @@ class Log:
         unmerged: list[Ticket] = []
         if root := self.places.git_root:
             unmerged, self.skipped = branches.news(root, self.file, self.data[TICKETS])
-        sees_all = not self.client and not run_by_agent()
-        return [
-            ticket
-            for ticket in self.all + unmerged
-            if sees_all or ticket.text("client") in ("", self.client)
-        ]
+        return [ticket for ticket in self.all + unmerged if self._shows(ticket.text("client"))]
 
     def find(self, id: str) -> Ticket | None:
         named = [ticket for ticket in self.all if ticket.id.casefold() == id.casefold()]

@@ -34,7 +34,7 @@ def expect(store: Store, setups: list[Setup], agent: str = "") -> Expectation:
     for entry in store.entries:
         if not entry.in_use:
             barred.append((entry, "proposed" if entry.shelf == layout.INBOX else "archived"))
-        elif entry.agent not in ("", agent.lower()) or entry.client not in ("", store.client):
+        elif not entry.reaches(agent.lower(), store.client):
             barred.append((entry, "foreign"))
         else:
             general.append(entry)
