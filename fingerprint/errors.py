@@ -1,5 +1,7 @@
 """The one exception that is meant for users."""
 
+FIX_THAT_LINE = "No files were changed. Fix that line and run the command again."
+
 
 class UserError(Exception):
     """Something the user can put right. The CLI prints it without a traceback and exits 2."""

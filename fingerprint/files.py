@@ -53,6 +53,10 @@ def lines_of(text: str) -> list[str]:
     return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text.removeprefix(BOM))
 
 
+def bom_of(text: str) -> str:
+    return BOM if text.startswith(BOM) else ""
+
+
 def newline_of(text: str) -> str:
     """The line ending that most of the text uses."""
     return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"

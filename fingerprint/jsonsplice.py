@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from fingerprint import files
-from fingerprint.errors import UserError
+from fingerprint.errors import FIX_THAT_LINE, UserError
 
 Keys = Sequence[str | int]
 END = -1  # as the last key: append to the list
@@ -27,7 +27,6 @@ class _Member:
 
 def parse(text: str, file: Path) -> dict[str, Any]:
     """The object in a JSON file. An empty file counts as an empty object."""
-    fix = "No files were changed. Fix that line and run the command again."
     try:
         data = json.loads((files.plain(text).strip() and files.plain(text)) or "{}")
     except json.JSONDecodeError as error:
@@ -37,13 +36,15 @@ def parse(text: str, file: Path) -> dict[str, Any]:
             what = "comments are not allowed"
         elif before.endswith(",") and after.startswith(("}", "]")):
             what, line = "a trailing comma", before.count("\n") + 1
-        raise UserError(f"not valid JSON ({what}).", fix=fix, file=file, line=line) from None
+        raise UserError(
+            f"not valid JSON ({what}).", fix=FIX_THAT_LINE, file=file, line=line
+        ) from None
     except RecursionError:
         raise UserError("nested too deeply to read.", file=file) from None
     except ValueError:
         raise UserError("holds a number too long to read.", file=file) from None
     if not isinstance(data, dict):
-        raise UserError("should hold a JSON object.", fix=fix, file=file, line=1)
+        raise UserError("should hold a JSON object.", fix=FIX_THAT_LINE, file=file, line=1)
     return data
 
 

@@ -9,10 +9,9 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from fingerprint import files
-from fingerprint.errors import UserError
+from fingerprint.errors import FIX_THAT_LINE, UserError
 
 MAX_BYTES = 1_000_000
-_FIX = "No files were changed. Fix that line and run the command again."
 _DEEP_KEY = re.compile(r"^[ \t[]*(?:[\w-]+\.){100}", re.MULTILINE)  # tomllib would take minutes
 _HINTS = {
     "[“”‘’]": " Use straight quotes.",
@@ -47,7 +46,7 @@ def parse(text: str, model: type[_T], source: object) -> _T:
         written = text.split("\n")[line - 1]
         hint = next((hint for sign, hint in _HINTS.items() if re.search(sign, written)), "")
         problem = f"not valid TOML ({what[:1].lower()}{what[1:]}).{hint}"
-        raise UserError(problem, fix=_FIX, file=source, line=line) from None
+        raise UserError(problem, fix=FIX_THAT_LINE, file=source, line=line) from None
     except RecursionError:
         raise UserError("nested too deeply to read.", file=source) from None
     except ValueError:
@@ -58,7 +57,7 @@ def parse(text: str, model: type[_T], source: object) -> _T:
         first = error.errors()[0]
         keys = [part for part in first["loc"] if isinstance(part, str)]
         raise UserError(
-            _explain(first, keys, model), fix=_FIX, file=source, line=line_of(text, keys)
+            _explain(first, keys, model), fix=FIX_THAT_LINE, file=source, line=line_of(text, keys)
         ) from None
 
 

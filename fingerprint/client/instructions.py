@@ -30,7 +30,7 @@ class Loaded:
 
     @property
     def text(self) -> str:
-        return "\n\n".join(self.files.values()).replace("\\@", "@").replace("<\\!--", "<!--")
+        return unescaped("\n\n".join(self.files.values()))
 
 
 def load(places: Places, edit: "Callable[[str], str] | None" = None) -> Loaded:
@@ -68,6 +68,11 @@ def visible(text: str) -> str:
     """The text without its frontmatter and block comments, which the model never sees."""
     body = _FRONTMATTER.sub("", text)
     return _COMMENT_OR_FENCE.sub(lambda match: match[0] if match[1] else "", body)
+
+
+def unescaped(text: str) -> str:
+    """Words as they were before being kept from acting as an import or a comment."""
+    return text.replace("\\@", "@").replace("<\\!--", "<!--")
 
 
 def imports(text: str, folder: str) -> list[str]:

@@ -13,6 +13,7 @@ from fingerprint.memory import frontmatter, layout, origins, record, saving
 from fingerprint.memory.capture.similarity import similarity
 from fingerprint.memory.store import Entry, Store
 from fingerprint.wiring.owned import digest
+from fingerprint.wording import numbered
 
 _CONFLICT = re.compile(r"\A(?>.*?^(<{7} ))(?>.*?^={7}\n).*?^>{7} ", re.MULTILINE | re.DOTALL)
 _STILL_THE_SAME = 0.4
@@ -111,10 +112,7 @@ class Batch:
         file, _ = saving.lay_out(self.store, replace(place.draft, name=note.stem), self._taken)
         memory = record.parse(Path(file), note.text)
         # Across scopes too: a narrower memory would hide its namesake.
-        name, number = memory.name, 1
-        while layout.handle(name) in self._names:
-            number += 1
-            name = f"{memory.name}-{number}"
+        name = next(n for n in numbered(memory.name) if layout.handle(n) not in self._names)
         text = _with_fields(note.text, {"name": name, "imported_digest": words_digest(memory)})
         return self._stage(note, "add", place, file, text)
 
@@ -206,9 +204,7 @@ def _gist(memory: record.Memory) -> str:
 
 
 def _with_fields(text: str, fields: Mapping[str, frontmatter.Value]) -> str:
-    for key, value in fields.items():
-        text = frontmatter.with_field(text, key, value or None)
-    return text
+    return frontmatter.with_fields(text, {key: value or None for key, value in fields.items()})
 
 
 def _read(path: Path) -> str:

@@ -220,7 +220,7 @@ def _without(text: str, moves: list[Move]) -> str:
         if below[part] and below[part] <= gone and _is_bare(part):
             gone.update(range(part.start, part.start + len(part.lines)))
     lines = enumerate(line for part in parts for line in part.lines)
-    bom = files.BOM if text.startswith(files.BOM) else ""
+    bom = files.bom_of(text)
     return bom + "".join(line for number, line in lines if number not in gone)
 
 

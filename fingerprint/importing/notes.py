@@ -92,9 +92,7 @@ def _as_written(batch: Batch, path: Path, text: str, hint: str) -> Note:
         "type": front.word("type") or _type(path, None),
         "imported_from": batch.origin(path),
     }
-    for key, value in fields.items():
-        text = frontmatter.with_field(text, key, value)
-    return Note(path, path.stem, text)
+    return Note(path, path.stem, frontmatter.with_fields(text, fields))
 
 
 def _chapters(batch: Batch, path: Path, text: str, topic: str) -> Iterator[Note]:

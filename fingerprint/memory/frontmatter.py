@@ -5,6 +5,7 @@ A YAML parser rejects `description: Use when: x` and cuts `see PR #12` short, an
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from fingerprint import files
@@ -94,7 +95,7 @@ def compose(name: str, description: str, metadata: dict[str, Value], body: str) 
 def with_field(text: str, key: str, value: Value | None) -> str:
     """The file with one field set, or removed for None. Every other line stays as it is."""
     parsed = parse(text)
-    bom = files.BOM if text.startswith(files.BOM) else ""
+    bom = files.bom_of(text)
     newline = files.newline_of(text)
     if parsed._span is None:
         block = "" if value is None else newline.join(["---", f"{key}: {_dump(value)}", "---", ""])
@@ -115,11 +116,17 @@ def with_field(text: str, key: str, value: Value | None) -> str:
     return with_field(text, key, "") if value is None and parse(text).text(key) else text
 
 
+def with_fields(text: str, fields: Mapping[str, Value | None]) -> str:
+    for key, value in fields.items():
+        text = with_field(text, key, value)
+    return text
+
+
 def with_body(text: str, body: str) -> str:
     """The file with its fields as they are and another body."""
     old = parse(text).body
     newline = files.newline_of(text)
-    plain = files.BOM * text.startswith(files.BOM) + files.plain(text)
+    plain = files.bom_of(text) + files.plain(text)
     head = plain[: plain.rindex(old)] if old else plain.rstrip("\n") + "\n"
     return (head + body.strip() + "\n").replace("\n", newline)
 

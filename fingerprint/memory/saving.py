@@ -16,6 +16,7 @@ from fingerprint.memory import frontmatter, layout, record, redaction
 from fingerprint.memory.capture.admission import Objection, objections
 from fingerprint.memory.store import Entry, Store, read_entry, run_by_agent
 from fingerprint.places import Places
+from fingerprint.wording import numbered
 
 MAX_CHARACTERS = 20_000
 
@@ -118,16 +119,15 @@ def lay_out(store: Store, draft: Draft, taken: set[str]) -> tuple[str, str]:
     # Two people can pick one name on separate branches, and git must see two files.
     shared = store.rules.team and draft.store == "project"
     suffix = "-" + hashlib.sha256(draft.compose(base).encode()).hexdigest()[:4] if shared else ""
-    name, number = base, 1
-    while (
-        name in names
-        or (key := f"{draft.store}:{folder}{name}{suffix}.md".lower()) in taken
-        or Path(store.rules.stores[draft.store], folder, f"{name}{suffix}.md").exists()
-    ):
-        number += 1
-        name = f"{base}-{number}"
+    for name in numbered(base):
+        file = f"{folder}{name}{suffix}.md"
+        key = f"{draft.store}:{file}".lower()
+        if not (
+            name in names or key in taken or Path(store.rules.stores[draft.store], file).exists()
+        ):
+            break
     taken.add(key)
-    return f"{folder}{name}{suffix}.md", draft.compose(name)
+    return file, draft.compose(name)
 
 
 def slug(text: str, *, whole: bool = False) -> str:

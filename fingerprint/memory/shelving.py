@@ -67,7 +67,4 @@ def _fields(entry: Entry) -> frontmatter.Frontmatter:
 
 
 def _edited(entry: Entry, fields: Fields) -> str:
-    text = files.read_exact(entry.memory.path)
-    for key, value in fields.items():
-        text = frontmatter.with_field(text, key, value)
-    return text
+    return frontmatter.with_fields(files.read_exact(entry.memory.path), fields)

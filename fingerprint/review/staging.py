@@ -55,7 +55,7 @@ class Review:
     @functools.cached_property
     def instructions(self) -> dict[str, str]:
         """What each file that the client loads says, apart from our own section."""
-        return instructions.load(self.places, _without_section).files
+        return instructions.load(self.places, sections.without_section).files
 
     @functools.cached_property
     def _names(self) -> set[str]:
@@ -93,10 +93,7 @@ class Review:
         self.entries[path] = replace(entry, memory=record.parse(path, text))
 
     def set_fields(self, entry: Entry, fields: Mapping[str, frontmatter.Value]) -> None:
-        text = self.text_of(entry)
-        for key, value in fields.items():
-            text = frontmatter.with_field(text, key, value)
-        self.rewrite(entry, text)
+        self.rewrite(entry, frontmatter.with_fields(self.text_of(entry), fields))
 
     def archive(self, entry: Entry, successor: str = "") -> None:
         folder = Path(self.rules.stores[entry.store])
@@ -166,10 +163,3 @@ class Review:
 def changed_meanwhile(path: Path) -> UserError:
     fix = "No files were changed. Run the review again."
     return UserError("changed during the review.", fix=fix, file=path)
-
-
-def _without_section(text: str) -> str:
-    try:
-        return sections.SECTION.remove(text, Path("CLAUDE.md"))
-    except UserError:  # damaged markers, which `apply` reports with the file's real name
-        return text

@@ -38,8 +38,7 @@ def describe(reading: Reading, item: Item, *, masked: bool = False) -> Proposal:
     older = reading.in_use.get(shelving.replaced_key(entry))
     if older is None:
         return Proposal(item, None, [])
-    for bookkeeping in ("replaces", "supersedes"):
-        text = frontmatter.with_field(text, bookkeeping, None)
+    text = frontmatter.with_fields(text, {"replaces": None, "supersedes": None})
     return Proposal(item, older, [_shortened(*piece) for piece in compare(text_of(older), text)])
 
 

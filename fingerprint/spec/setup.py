@@ -82,6 +82,11 @@ def in_force(places: Places) -> list[Setup]:
     return [setup for setup in map(find, levels) if setup]
 
 
+def require_any(places: Places) -> list[Setup]:
+    """As `in_force`, but an error where neither exists."""
+    return in_force(places) or [require(places)]
+
+
 def rules_for(places: Places, setups: list[Setup] | None = None) -> Rules:
     """What holds in a project, whose spec overrides the user's key by key."""
     setups = in_force(places) if setups is None else setups

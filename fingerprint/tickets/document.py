@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from fingerprint import files, jsonsplice
-from fingerprint.errors import UserError
+from fingerprint.errors import FIX_THAT_LINE, UserError
 from fingerprint.jsonsplice import Keys
 
 Fields = dict[str, Any]
@@ -18,7 +18,6 @@ TICKETS = "features"
 EMPTY = '{\n  "version": "1.0",\n  "last_updated": "",\n  "features": {}\n}\n'
 MARKER = re.compile(r"^(<{7,}|\|{7,}|={7,}|>{7,})(?:[ \r].*)?$", re.MULTILINE)
 
-_FIX = "No files were changed. Fix that line and run the command again."
 _TEXTS, _LISTS = ("summary", "status", "dev", "date"), ("keywords", "files")
 _REPEATED = "\0repeated"  # marks an object that had a key twice
 
@@ -35,9 +34,11 @@ def parse(text: str, file: Path) -> Fields:
     if not isinstance(data, dict):
         _refuse_conflict(text, file)
         jsonsplice.parse(text, file)  # raises, with the line
-        raise UserError("not valid JSON.", fix=_FIX, file=file, line=1)
+        raise UserError("not valid JSON.", fix=FIX_THAT_LINE, file=file, line=1)
     if fault := _fault(data):
-        raise UserError(fault[1], fix=_FIX, file=file, line=jsonsplice.line_of(text, fault[0]))
+        raise UserError(
+            fault[1], fix=FIX_THAT_LINE, file=file, line=jsonsplice.line_of(text, fault[0])
+        )
     return data
 
 

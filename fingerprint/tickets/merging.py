@@ -9,6 +9,7 @@ from fingerprint.errors import UserError
 from fingerprint.tickets import document
 from fingerprint.tickets.document import TICKETS, Fields
 from fingerprint.tickets.ticket import Ticket
+from fingerprint.wording import numbered
 
 _ABSENT: Any = object()
 _STAMP = ("status", "dev", "date")  # the side that got further has the say on these
@@ -49,8 +50,7 @@ def _merge_tickets(base: Fields, ours: Fields, theirs: Fields) -> tuple[Fields, 
     for ticket in survivors:
         id, fields = ticket.id, ticket.fields
         if id in merged:
-            numbered = (f"{ticket.id}-{number}" for number in itertools.count(2))
-            id = next(name for name in numbered if name not in taken)
+            id = next(name for name in numbered(ticket.id) if name not in taken)
             taken.add(id)
             fields = fields | {"renamed_from": ticket.first_id}
             notices.append(f'Two tickets were {ticket.id}: "{ticket.text("summary")}" is now {id}.')

@@ -22,7 +22,7 @@ def repair(text: str, file: Path) -> tuple[str, list[str]]:
     if not (ours and theirs) or not _lines(MARKER.sub("", text)) <= _lines(base, ours, theirs):
         ours, theirs = _side(text, "<", file), _side(text, "=", file)
     merged, notices = merging.merge(base, files.plain(ours), files.plain(theirs), file)
-    mark = files.BOM if text.startswith(files.BOM) else ""
+    mark = files.bom_of(text)
     return mark + merged.replace("\n", files.newline_of(text)), notices
 
 

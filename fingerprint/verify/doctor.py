@@ -40,7 +40,7 @@ class Finding:
 
 
 def examine(places: Places) -> Iterator[Finding]:
-    in_force = setups.in_force(places) or [setups.require(places)]
+    in_force = setups.require_any(places)
     for setup in in_force:
         yield Finding("ok", f"The spec is valid: {setup.places.spec_file}")
         yield from _wiring(setup)

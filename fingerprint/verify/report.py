@@ -4,6 +4,7 @@ import re
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from fingerprint.client.instructions import unescaped
 from fingerprint.memory.stated import states
 from fingerprint.verify.context import Part
 from fingerprint.verify.expectation import Expectation, Wanted
@@ -128,4 +129,4 @@ def _routes(text: str, lines: list[tuple[str, str]], allowed: list[str]) -> list
 
 
 def _plain(text: str) -> str:
-    return " ".join(text.replace("\\@", "@").replace("<\\!--", "<!--").lower().split())
+    return " ".join(unescaped(text).lower().split())

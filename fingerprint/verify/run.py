@@ -25,7 +25,7 @@ _RECALLED = 0.5  # of a fact's words, for an answer in the model's own to count
 
 def verify(places: Places, claude: str | None) -> Report:
     """Check the main session, then each agent and each client's folder that has memories."""
-    in_force = _setups(places)
+    in_force = setups.require_any(places)
     report = Report("wire" if claude else "simulated")
     report.problems += diagnosis.hook_problems(places, in_force)
     store = Store(places, setups.rules_for(places, in_force))
@@ -59,7 +59,7 @@ def verify(places: Places, claude: str | None) -> Report:
 
 def verify_live(places: Places, claude: str) -> Report:
     """Ask the real model, and look for what every session must know in its answer."""
-    in_force = _setups(places)
+    in_force = setups.require_any(places)
     expectation = expect(Store(places, setups.rules_for(places, in_force)), in_force)
     args = ["--no-session-persistence", "--strict-mcp-config", "--tools", ""]
     prompt = f"{QUESTION} List every fact, rule and open decision that you were given."
@@ -76,10 +76,6 @@ def verify_live(places: Places, claude: str) -> Report:
         cause = f"The model's answer left out {len(report.missing)} of {len(report.checks)} facts."
         report.problems.append(Problem(cause, "`fingerprint verify` shows whether they were sent."))
     return report
-
-
-def _setups(places: Places) -> list[Setup]:
-    return setups.in_force(places) or [setups.require(places)]
 
 
 def _probe(

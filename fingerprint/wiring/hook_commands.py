@@ -71,19 +71,19 @@ def is_unedited(command: str, event: str) -> bool:
 
 def command_script() -> str:
     """What `fingerprint` runs inside the client, where the tool's environment is not on PATH."""
-    return f'#!/bin/sh\nexec {_python()} -E -P -m fingerprint "$@"\n'
+    return f'#!/bin/sh\nexec {quoted_python()} -E -P -m fingerprint "$@"\n'
 
 
 def _command(event: str, portable: bool) -> str:
     if portable:
         return f"fingerprint hook {event} {_QUIETLY}"
-    return f"{_python()} {_CALL} {event} {_fallback(event)}"
+    return f"{quoted_python()} {_CALL} {event} {_fallback(event)}"
 
 
 def _fallback(event: str) -> str:
     return _LOUDLY if event == "SessionStart" else _QUIETLY
 
 
-def _python() -> str:
+def quoted_python() -> str:
     # Not resolved: a virtual environment's interpreter is a link, and the link is the environment.
     return shlex.quote(Path(sys.executable).as_posix())

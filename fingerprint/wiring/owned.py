@@ -82,7 +82,9 @@ class Section:
         lines = _lines(text)
         if span := self._span(lines, file):
             ending = lines[span[1]].removeprefix(lines[span[1]].rstrip("\r\n"))
-            return _bom(text) + "".join([*lines[: span[0]], block, ending, *lines[span[1] + 1 :]])
+            return files.bom_of(text) + "".join(
+                [*lines[: span[0]], block, ending, *lines[span[1] + 1 :]]
+            )
         if not lines:
             return text + block + newline
         # A file without a final newline keeps that habit, which is how `remove` can tell.
@@ -108,7 +110,7 @@ class Section:
                 before = before.removesuffix(newline * 2)
             elif before.endswith("\n" + newline):
                 before = before.removesuffix(newline)
-        return _bom(text) + before + keep.replace("\n", files.newline_of(text)) + after
+        return files.bom_of(text) + before + keep.replace("\n", files.newline_of(text)) + after
 
     def _span(self, lines: list[str], file: Path) -> tuple[int, int, str] | None:
         """The lines of the two markers, and the seal."""
@@ -144,7 +146,3 @@ def _hidden(text: str) -> list[range]:
 
 def _lines(text: str) -> list[str]:
     return re.findall(r"[^\n]*\n|[^\n]+", text.removeprefix(files.BOM))
-
-
-def _bom(text: str) -> str:
-    return files.BOM if text.startswith(files.BOM) else ""

@@ -45,9 +45,7 @@ def always_disclosed(entries: Sequence[Entry], open_decisions: int) -> list[Entr
 
 def own_instructions(places: Places, *, shared_only: bool) -> str:
     """What the user's instruction files say apart from our sections."""
-    loaded = instructions.load(
-        Places() if places.is_user else Places(places.root), _without_section
-    )
+    loaded = instructions.load(Places() if places.is_user else Places(places.root), without_section)
     # A file that one clone alone has must not decide what the shared section says.
     private = {str(path.resolve()) for path in personal_files(places)}
     texts = [
@@ -207,7 +205,7 @@ def _has_own_text(file: Path) -> bool:
     return bool(SECTION.remove(files.read_if_present(file) or "", file).strip())
 
 
-def _without_section(text: str) -> str:
+def without_section(text: str) -> str:
     try:
         return SECTION.remove(text, Path())
     except UserError:

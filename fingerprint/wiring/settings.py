@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from fingerprint import files, jsonsplice
-from fingerprint.errors import UserError
+from fingerprint.errors import FIX_THAT_LINE, UserError
 from fingerprint.jsonsplice import END, Keys
 from fingerprint.spec import catalogue
 from fingerprint.wiring import hook_commands
@@ -151,7 +151,7 @@ class Settings:
                 raise UserError(
                     f"`{'.'.join(map(str, keys))}` should be "
                     f"{'a list' if kind is list else 'an object'}; Claude Code ignores the file.",
-                    fix="No files were changed. Fix that line and run the command again.",
+                    fix=FIX_THAT_LINE,
                     file=self.path,
                     line=jsonsplice.line_of(text, keys),
                 )

@@ -28,8 +28,7 @@ def explain(
     if not (text or file or error or command):
         raise UserError("Give a prompt, or one of --file, --error and --command.")
     places = memories.places_for()
-    if not setups.in_force(places):
-        setups.require(places)
+    setups.require_any(places)
     is_path = len(text.split()) == 1 and ("/" in text or "." in text.strip("."))
     result = rehearse(places, text, file or (text if is_path else ""), error, command, agent)
     if as_json:

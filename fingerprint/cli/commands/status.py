@@ -15,7 +15,7 @@ app = typer.Typer()
 def status(as_json: memories.AsJson = False) -> None:
     """Show the spec in force, the store, and what surfaced in the last session."""
     store = memories.open_store()
-    setup = (setups.in_force(store.places) or [setups.require(store.places)])[-1]
+    setup = setups.require_any(store.places)[-1]
     ledger = memories.open_ledger(store.places)
     usage = ledger.here if ledger.here.sessions or not setup.places.is_user else ledger.user
     uses = ledger.uses(True)

@@ -16,6 +16,7 @@ from fingerprint.spec.answers import PERSONAL, Answers
 from fingerprint.spec.model import Audit
 from fingerprint.spec.setup import Setup
 from fingerprint.wiring import credits, install
+from fingerprint.wiring.wanted import PAGE
 
 _PHASES = ("Audit", "Interview", "Spec", "Wiring", "Verify")
 
@@ -203,7 +204,7 @@ def _verify(*, ask: bool) -> bool:
 
 def _print_next_steps(proposal: install.Proposal) -> None:
     setup = proposal.setup
-    summary = output.short_path(Path(setup.places.claude, "memory-spec.md"))
+    summary = output.short_path(Path(setup.places.claude, PAGE))
     output.say(f"\nYour spec, in prose: {summary}")
     if "memories" in setup.spec.features:
         output.say("Save more with /remember in Claude Code, or `fingerprint remember`.")

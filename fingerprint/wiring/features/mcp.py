@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from fingerprint import files, git, jsonsplice
-from fingerprint.errors import UserError
+from fingerprint.errors import FIX_THAT_LINE, UserError
 from fingerprint.places import Places
 from fingerprint.spec.setup import Setup
 from fingerprint.wiring.targets import Outcome, Record, Target
@@ -51,7 +51,7 @@ class _Entry:
         if not isinstance(servers, dict):
             raise UserError(
                 f"`{_SERVERS}` should be an object.",
-                fix="No files were changed. Fix that line and run the command again.",
+                fix=FIX_THAT_LINE,
                 file=self.path,
                 line=jsonsplice.line_of(text, [_SERVERS]),
             )

@@ -2,13 +2,12 @@
 
 import json
 import re
-import shlex
-import sys
 from pathlib import Path
 
 from fingerprint import files
 from fingerprint.spec.setup import Setup
 from fingerprint.tickets.log import FILE
+from fingerprint.wiring.hook_commands import quoted_python
 from fingerprint.wiring.owned import Owned, Section
 from fingerprint.wiring.targets import Target, Text
 
@@ -45,7 +44,7 @@ def targets(setup: Setup, wanted: bool) -> list[Target]:
     if not setup.places.common_git_dir:
         return []
     git_dir = Path(setup.places.common_git_dir)
-    python = shlex.quote(Path(sys.executable).as_posix()).replace("%", "%%")
+    python = quoted_python().replace("%", "%%")
     command = f"{python} -E -P -m fingerprint ticket merge %O %A %B || {_BY_LINES}"
     driver = f"\tname = fingerprint's ticket merge\n\tdriver = {_quoted(command)}\n"
     pattern = "**/" + re.sub(r"[\[*?\\]", r"\\\g<0>", f"{setup.spec.memory_dir}/{FILE}")
