@@ -104,11 +104,12 @@ def _instruction_problems(places: Places, setup: Setup) -> Iterator[Problem]:
         if why == "missing" and Path(path).is_relative_to(setup.store.resolve()):
             cause = f"An import is broken: {path} does not exist."
             yield Problem(cause, f"Run `{_apply(setup)} --force`.", patchable=True)
-    for step in Plan(setup.places, wanted.targets(setup), force=True).changes:
+    targets = wanted.targets(setup)
+    unforced = {step.path for step in Plan(setup.places, targets).changes}
+    for step in Plan(setup.places, targets, force=True).changes:
         if step.path.suffix == ".md" and step.path.name not in (wanted.PAGE, "SKILL.md"):
             state = "is missing" if step.before is None else "is not as the spec wants it"
-            plain = Plan(setup.places, wanted.targets(setup)).changes
-            flag = "" if step.path in [other.path for other in plain] else " --force"
+            flag = "" if step.path in unforced else " --force"
             yield Problem(f"{step.path} {state}.", f"Run `{_apply(setup)}{flag}`.", patchable=True)
 
 

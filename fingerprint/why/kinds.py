@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from fingerprint import files
-from fingerprint.memory import frontmatter, layout
+from fingerprint.memory import layout
 from fingerprint.memory.record import OPEN_DECISION
 from fingerprint.memory.store import Entry
 from fingerprint.why.library import Library, Note
@@ -54,5 +53,4 @@ def superseded(library: Library) -> Iterator[tuple[Entry, Note]]:
 
 
 def _successor(entry: Entry) -> str:
-    named = frontmatter.parse(files.read_text(entry.memory.path)).text("superseded_by")
-    return layout.handle(named.strip("[]"))
+    return layout.handle(entry.memory.successor.strip("[]"))

@@ -7,7 +7,7 @@ from fingerprint.memory import frontmatter, record, saving
 from fingerprint.memory.stated import states
 from fingerprint.memory.store import Entry, Store
 from fingerprint.spec.answers import Answers
-from fingerprint.spec.setup import Setup, rules_with
+from fingerprint.spec.setup import Setup
 from fingerprint.wiring import sections
 from fingerprint.wiring.targets import Exact
 
@@ -19,9 +19,8 @@ class Seeds:
     covered: dict[str, str] = field(default_factory=dict)  # an answer, and what already holds it
 
 
-def sow(setup: Setup, earlier: Answers, store: Store | None = None) -> Seeds:
+def sow(setup: Setup, earlier: Answers, store: Store) -> Seeds:
     """An answer given in an earlier run had its turn: what became of its memory stands."""
-    store = store or Store(setup.places, rules_with(setup))
     scope = setup.scope
     answers = setup.answers
     drafts = [saving.Draft(text, store=scope) for text in answers.corrections] + [

@@ -78,8 +78,9 @@ class Settings:
         """Take out the entries of ours that `keep` does not have, and what only held them."""
         original = original or _EMPTY
         events = [hook.event for hook in keep.hooks]
-        first = {keys[1]: keys for keys in reversed(list(self._our_handlers(text)))}
-        for keys in reversed(list(self._our_handlers(text))):
+        last_first = list(self._our_handlers(text))[::-1]
+        first = {keys[1]: keys for keys in last_first}
+        for keys in last_first:
             if keys[1] not in events or keys != first[keys[1]]:
                 alone = len(self._get(text, *keys[:-1])) == 1
                 text = self._delete(text, keys[:-2] if alone else keys, original)
